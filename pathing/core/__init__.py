@@ -1,0 +1,1 @@
+"""Grids, paths, fields and crowds: checked Python over the kernels, with no Arcade."""

@@ -1,0 +1,1 @@
+"""Compiled loops over arrays. They trust their input: `core` checks it."""
