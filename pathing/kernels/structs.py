@@ -52,7 +52,7 @@ def numba_type(hint: Any) -> Any:
         return types.Array(getattr(types, np.dtype(element).name), dimensions, "C")
     if get_origin(hint) is tuple:
         return types.Tuple([numba_type(item) for item in get_args(hint)])
-    return _NUMBERS.get(hint) or hint.numba_type
+    return _NUMBERS.get(hint) or hint._numba_type_
 
 
 class StructType(types.Type):
@@ -91,7 +91,9 @@ class _StructClass(type(ctypes.Structure)):  # type: ignore[misc]
         hints = get_type_hints(cls, include_extras=True)
         if not hints:
             return
-        slots = {field: field if hint in _C_NUMBERS else f"_{field}" for field, hint in hints.items()}
+        slots = {
+            field: field if hint in _C_NUMBERS else f"_{field}" for field, hint in hints.items()
+        }
         cls._fields_ = [
             (slots[field], _C_NUMBERS.get(hint, _REFERENCE)) for field, hint in hints.items()
         ]
@@ -100,7 +102,7 @@ class _StructClass(type(ctypes.Structure)):  # type: ignore[misc]
             layout[field] = (numba_type(hint), getattr(cls, slots[field]).offset)
             if hint not in _C_NUMBERS:
                 setattr(cls, field, _Reference(field, hint))
-        cls.numba_type = StructType(name, layout)
+        cls._numba_type_ = StructType(name, layout)
 
 
 class Struct(ctypes.Structure, metaclass=_StructClass):
@@ -109,7 +111,7 @@ class Struct(ctypes.Structure, metaclass=_StructClass):
     __hash__ = object.__hash__
 
     def __init__(self, **fields: Any) -> None:
-        setattr(self, type(self).numba_type.address_attribute, ctypes.addressof(self))
+        setattr(self, self._numba_type_.address_attribute, ctypes.addressof(self))
         for name, value in fields.items():
             setattr(self, name, value)
 

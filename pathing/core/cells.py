@@ -1,0 +1,132 @@
+"""What a grid stores, and a log of its edits for everything that is derived from it."""
+
+from collections import deque
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.surface import Box
+from .checks import Point
+
+LOGGED_CHANGES = 4096  # Whoever has missed more than this starts afresh.
+PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
+
+
+class Change(NamedTuple):
+    box: Box  # In padded cells.
+    opens: bool  # Some way may be new or cheaper. Otherwise ways only closed or got dearer.
+    prices: bool = False  # Costs or terrain changed.
+    links: bool = False
+
+
+def window(box: Box) -> tuple[slice, slice]:
+    return slice(box[1], box[3]), slice(box[0], box[2])
+
+
+def boxes_around(differs: NDArray[np.bool_], left: int, bottom: int) -> list[Box]:
+    """Boxes that cover the true cells of a window whose corner is at `(left, bottom)`."""
+    rows, columns = np.nonzero(differs)
+    if not len(rows):
+        return []
+    patches = rows // PATCH * differs.shape[1] + columns // PATCH
+    order = np.argsort(patches, kind="stable")
+    firsts = np.flatnonzero(np.diff(patches[order], prepend=-1))
+    cells = np.column_stack([columns[order] + left, rows[order] + bottom])
+    corners = np.hstack(
+        [np.minimum.reduceat(cells, firsts), np.maximum.reduceat(cells, firsts) + 1]
+    )
+    return [tuple(box) for box in corners.tolist()]
+
+
+class Link:
+    """A teleporter, stairs or a drop between two points. `Grid.add_link` makes one."""
+
+    def __init__(
+        self, cells: "Cells", start: Point, end: Point, cost: float, bidirectional: bool
+    ) -> None:
+        self._cells = cells
+        self._start, self._end, self._cost, self._bidirectional = start, end, cost, bidirectional
+        self._enabled = True
+
+    @property
+    def start(self) -> Point:
+        return self._start
+
+    @property
+    def end(self) -> Point:
+        return self._end
+
+    @property
+    def cost(self) -> float:
+        """In world units, like the cost of a walk."""
+        return self._cost
+
+    @property
+    def bidirectional(self) -> bool:
+        return self._bidirectional
+
+    @property
+    def enabled(self) -> bool:
+        """Set this to switch the link on or off. The next query sees it."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        if bool(enabled) != self._enabled:
+            self._enabled = bool(enabled)
+            self._cells.record_links(opens=self._enabled)
+
+    def remove(self) -> None:
+        """Take the link off its grid for good."""
+        if self in self._cells.links:
+            self._cells.links.remove(self)
+            self.enabled = False
+
+    def __repr__(self) -> str:
+        return f"Link({self._start} {'<->' if self._bidirectional else '->'} {self._end})"
+
+
+class Cells:
+    """Arrays are `[row, column]`, padded with one blocked cell all round."""
+
+    def __init__(self, shape: tuple[int, ...], origin: Point, cell_size: float, rule: int) -> None:
+        self.height, self.width = shape[0] + 2, shape[1] + 2
+        self.origin = origin
+        self.cell_size = cell_size
+        self.rule = rule
+        self.blocked = np.ones((self.height, self.width), bool)
+        self.costs = np.ones((self.height, self.width))
+        self.terrain: dict[str, NDArray[np.bool_]] = {}
+        self.links: list[Link] = []
+        self.inside: Box = (1, 1, self.width - 1, self.height - 1)
+        self.version = 0
+        self._log: deque[Change] = deque(maxlen=LOGGED_CHANGES)
+
+    def record(self, change: Change) -> None:
+        self._log.append(change)
+        self.version += 1
+
+    def record_links(self, *, opens: bool) -> None:
+        self.record(Change((1, 1, 1, 1), opens, links=True))
+
+    def changes_since(self, version: int) -> list[Change]:
+        missed = self.version - version
+        if version < 0 or missed > len(self._log):
+            return [Change(self.inside, opens=True, prices=True, links=True)]
+        return list(islice(reversed(self._log), missed))
+
+    def write(self, table: NDArray[Any], box: Box, values: Any) -> None:
+        """Assign to a box of one of our arrays, and log the cells that really changed."""
+        old = table[window(box)]
+        differs = old != values
+        prices = table is not self.blocked
+        opens = (prices and table is not self.costs) or bool(np.any(values < old))
+        old[...] = values
+        if differs.all():
+            boxes = [box]
+        else:
+            boxes = boxes_around(differs, box[0], box[1])
+        for changed in boxes:
+            self.record(Change(changed, opens, prices))

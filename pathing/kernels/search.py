@@ -1,0 +1,167 @@
+"""The path search: a resumable A* that jumps over nodes where no cheapest path needs to turn.
+
+This is jump point search (Harabor and Grastien) on precomputed straight jumps. Changes of cost,
+links and other diagonal rules mark nodes as `SPECIAL`, where it falls back to plain A* steps.
+"""
+
+import math
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from .compiler import helper, inline, kernel
+from .estimate import Estimate, aim_estimate, cost_to_goal
+from .graph import (
+    ANY_DIRECTION,
+    CHEAPER,
+    LINKED,
+    ROOT_TWO,
+    SPECIAL,
+    STEP_LENGTH,
+    Graph,
+    cell_of,
+    first_at_least,
+    onward_moves,
+    step_of,
+)
+from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, Heap, has_room, pop, push
+from .structs import Floats, Ints, Struct
+
+MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
+TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
+
+# `Search.origins` packs `parent << PARENT_SHIFT | EXPANDED | arrival direction`.
+ARRIVAL = 15
+EXPANDED = 16
+PARENT_SHIFT = 5
+
+
+class Search(Struct):
+    costs: Floats  # From the start. Infinite except at `visited`, so a reset is never map-sized.
+    origins: Ints
+    visited: Ints
+    visited_count: int
+    heap: Heap
+    estimate: Estimate
+    goal: int
+    work: int  # Nodes expanded; callers reset it.
+
+
+@helper
+def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) -> None:
+    """Record a cheaper way to a node."""
+    if search.costs[np.uint64(node)] == math.inf:
+        search.visited[np.uint64(search.visited_count)] = node
+        search.visited_count += 1
+    search.costs[np.uint64(node)] = cost
+    search.origins[np.uint64(node)] = origin
+    if search.goal:
+        column, row = cell_of(graph, node)
+        cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
+    push(search.heap, cost, node)
+
+
+@inline
+def _offer(graph: Graph, search: Search, node: int, cost: float, parent: int, way: int) -> None:
+    if cost < search.costs[np.uint64(node)] * CHEAPER:
+        _reach(graph, search, node, cost, parent << PARENT_SHIFT | way)
+
+
+@inline
+def _cost_of(graph: Graph, node: int) -> float:
+    return graph.surface.cheapest if graph.surface.uniform else graph.costs[np.uint64(node)]
+
+
+@inline
+def _jump_straight(
+    graph: Graph, search: Search, node: int, direction: int, cost: float, parent: int
+) -> None:
+    steps = np.int64(graph.jumps[np.uint64(node), np.uint64(direction >> 1)])
+    step = step_of(graph, direction)
+    to_goal = search.goal - node if step > 0 else node - search.goal
+    if 0 < to_goal <= abs(steps * step) and to_goal % abs(step) == 0:
+        steps = to_goal // abs(step)
+    if steps > 0:  # Every node entered costs the same, or the jump would have stopped sooner.
+        node += steps * step
+        _offer(graph, search, node, cost + steps * _cost_of(graph, node), parent, direction)
+
+
+@inline
+def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) -> None:
+    """Walk a diagonal, jumping straight out from each node of it."""
+    node, cost, step = parent, search.costs[np.uint64(parent)], step_of(graph, direction)
+    for steps in range(1, MAX_DIAGONAL + 1):
+        node += step
+        cost += ROOT_TWO * _cost_of(graph, node)
+        marks = graph.marks[np.uint64(node)]
+        if marks & SPECIAL or node == search.goal or steps == MAX_DIAGONAL:
+            _offer(graph, search, node, cost, parent, direction)
+            return
+        _jump_straight(graph, search, node, direction - 1, cost, parent)
+        _jump_straight(graph, search, node, direction + 1 & 7, cost, parent)
+        if not marks >> direction & 1:
+            return
+
+
+@inline
+def _expand(graph: Graph, search: Search, node: int) -> None:
+    cost, marks = search.costs[np.uint64(node)], graph.marks[np.uint64(node)]
+    arrival = search.origins[np.uint64(node)] & ARRIVAL if search.goal else ANY_DIRECTION
+    moves = onward_moves(graph, node, arrival)
+    while moves:
+        direction = np.int64(trailing_zeros(moves))
+        moves &= moves - 1
+        if not search.goal:  # A flood has to visit every node.
+            ahead = node + step_of(graph, direction)
+            step_cost = STEP_LENGTH[direction] * _cost_of(graph, ahead)
+            _offer(graph, search, ahead, cost + step_cost, node, direction)
+        elif direction & 1:
+            _jump_diagonally(graph, search, node, direction)
+        else:
+            _jump_straight(graph, search, node, direction, cost, node)
+    if marks & LINKED:
+        links = graph.links
+        link = first_at_least(links.sources, node)
+        while link < len(links.sources) and links.sources[link] == node:
+            _offer(
+                graph, search, links.targets[link], cost + links.costs[link], node, ANY_DIRECTION
+            )
+            link += 1
+
+
+@helper
+def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
+    for index in range(search.visited_count):
+        search.costs[np.uint64(search.visited[index])] = math.inf
+    search.visited_count = search.heap.size = 0
+    search.goal = goal
+    if goal:
+        aim_estimate(graph, search.estimate, start, goal)
+    _reach(graph, search, start, 0.0, ANY_DIRECTION)
+
+
+@kernel
+def advance_search(
+    graph: Graph, search: Search, start: int, goal: int, limit: float, budget: int
+) -> int:
+    """Expand up to `budget` nodes. A `start` of 0 resumes.
+
+    A `goal` of 0 floods: it finds the cost of every node that is within `limit`.
+    """
+    if start:
+        _begin(graph, search, start, goal)
+    heap, room = search.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
+    while heap.size and heap.keys[1] <= limit:
+        if budget <= 0:
+            return OUT_OF_BUDGET
+        if not has_room(heap, room):
+            return OUT_OF_ROOM
+        node = pop(heap)
+        if node == search.goal:
+            break
+        if not search.origins[np.uint64(node)] & EXPANDED:
+            search.origins[np.uint64(node)] |= EXPANDED
+            _expand(graph, search, node)
+            search.work += 1
+            budget -= 1
+    return DONE
