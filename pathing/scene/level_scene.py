@@ -1,0 +1,112 @@
+"""A level's `arcade.Scene`: one sprite list a layer, among whatever lists the game adds."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import arcade
+
+from ..tiled.model import TiledMap
+from ..tiled.picture import picture_of
+from .layer_sprites import LayerChange, LayerSprites
+from .tile_styles import Textures
+
+_LayerKey = tuple[str, int]  # its name, and how many earlier layers have that name
+
+
+class SceneChange(NamedTuple):
+    layers: dict[_LayerKey, LayerChange]
+    textures: Textures
+
+
+class LevelScene:
+    def __init__(self, tiled_map: TiledMap) -> None:
+        self.scene = arcade.Scene()
+        self._lists: dict[_LayerKey, LayerSprites] = {}
+        self._names: dict[_LayerKey, str] = {}
+        self._textures = Textures()
+        with _collector_paused():
+            for _ in self.apply(self.prepare(tiled_map)):
+                pass
+
+    def prepare(self, tiled_map: TiledMap) -> SceneChange:
+        """Do all that can fail. It changes nothing and needs no OpenGL, so any thread may."""
+        change = SceneChange({}, Textures())
+        for picture in picture_of(tiled_map):
+            name = picture.layer.name
+            key = (name, sum(earlier == name for earlier, _ in change.layers))
+            styles = [change.textures.style_of(look, self._textures) for look in picture.looks]
+            old = self._lists[key].latest if key in self._lists else None
+            change.layers[key] = LayerChange.between(old, picture, styles)
+        return change
+
+    def apply(self, change: SceneChange) -> Iterator[None]:
+        """Bring the scene up to date, in small steps."""
+        for key in [key for key in self._lists if key not in change.layers]:
+            yield from self._lists[key].remove_tiles()
+            sprites, _ = self._lists.pop(key), self._names.pop(key)
+            if sprites in self.scene and not len(sprites):
+                self.scene.remove_sprite_list_by_object(sprites)
+        self._arrange(change)
+        for key, layer_change in change.layers.items():
+            yield from self._lists[key].apply(layer_change)
+        self._textures = change.textures
+
+    def update_animation(self, delta_time: float) -> None:
+        for sprites in self._lists.values():
+            sprites.update_animation(delta_time)
+
+    def _arrange(self, change: SceneChange) -> None:
+        """Add new layers and follow a change of order. The rest stay as the game left them."""
+        old_ranks = {key: rank for rank, key in enumerate(self._lists)}
+        shown = [self._names[key] for key, sprites in self._lists.items() if sprites in self.scene]
+        below, highest_rank = None, -1
+        for key, layer_change in change.layers.items():
+            if key not in old_ranks:
+                self._lists[key] = LayerSprites(len(layer_change.sources))
+                self._names[key] = self._free_name(key, change)
+                self._insert(key, below, shown[0] if shown else None)
+            elif self._lists[key] not in self.scene:
+                continue
+            elif old_ranks[key] < highest_rank:
+                self.scene.remove_sprite_list_by_object(self._lists[key])
+                self._insert(key, below, None)
+            highest_rank = max(highest_rank, old_ranks.get(key, -1))
+            below = self._names[key]
+        self._lists = {key: self._lists[key] for key in change.layers}
+
+    def _insert(self, key: _LayerKey, below: str | None, above: str | None) -> None:
+        name, sprites = self._names[key], self._lists[key]
+        if below is not None:
+            self.scene.add_sprite_list_after(name, below, sprite_list=sprites)
+        elif above is not None:
+            self.scene.add_sprite_list_before(name, above, sprite_list=sprites)
+        else:
+            self.scene.add_sprite_list(name, sprite_list=sprites)
+
+    def _free_name(self, key: _LayerKey, change: SceneChange) -> str:
+        """The layer's name, or "Walls (2)" and so on if a layer or the game has taken it."""
+        name, number = key[0], 1
+        while name in self.scene or (number > 1 and (name, 0) in change.layers):
+            number += 1
+            name = f"{key[0]} ({number})"
+        return name
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python's cycle collector would walk the growing heap of sprites again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            # Moves the sprites to the oldest generation unvisited, which spares two long pauses.
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()

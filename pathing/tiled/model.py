@@ -1,0 +1,131 @@
+"""A map as plain data, the same from either format. Lengths are Tiled's pixels, y down."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from .images import ImageFile
+    from .projection import Projection
+    from .tilesets import Tileset
+
+Point = tuple[float, float]
+Color = tuple[int, int, int, int]
+WHITE: Color = (255, 255, 255, 255)
+
+# The top four bits of a gid.
+FLIP_HORIZONTAL = 1 << 31
+FLIP_VERTICAL = 1 << 30
+FLIP_DIAGONAL = 1 << 29  # on a hexagonal map, a turn of 60 degrees
+TURN_120 = 1 << 28
+TILE_BITS = TURN_120 - 1
+
+
+class ObjectReference(int):
+    """The value of an object property: the id of the object that it points at, or 0."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Taggable:
+    """What tiles, objects, layers and groups have in common."""
+
+    place: str  # for messages: "yard.tmx, layer 'Walls'"
+    name: str = ""
+    class_name: str = ""
+    properties: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False, kw_only=True)
+class Tile(Taggable):
+    id: int
+    tileset: Tileset
+    image: ImageFile | None
+    corner: tuple[int, int]  # of its part of the image
+    size: tuple[int, int]
+    shapes: list[MapObject]  # collision shapes
+    frames: list[tuple[int, int]]  # tile id and milliseconds
+
+
+class FlippedTile(NamedTuple):
+    tile: Tile
+    flags: int
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    pixel_size: int
+    color: Color
+    wrap: bool
+    bold: bool
+    horizontal: str
+    vertical: str
+
+
+@dataclass(eq=False, kw_only=True)
+class MapObject(Taggable):
+    id: int
+    shape: str  # rectangle, ellipse, capsule, point, polygon, polyline, text or tile
+    position: Point
+    size: Point
+    rotation: float  # degrees clockwise about the position
+    visible: bool
+    opacity: float
+    points: list[Point]  # of a polygon or polyline, from the position
+    tile: FlippedTile | None
+    text: Text | None
+
+
+@dataclass(eq=False, kw_only=True)
+class Layer(Taggable):
+    """A group, or the base of the other layers. Offset, tint and visibility include its groups'."""
+
+    groups: tuple[Layer, ...] = ()  # innermost first
+    offset: Point = (0.0, 0.0)
+    tint: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # the last includes the opacity
+    visible: bool = True
+
+    @property
+    def full_name(self) -> str:
+        return "/".join(layer.name for layer in (*reversed(self.groups), self))
+
+
+@dataclass(eq=False, kw_only=True)
+class TileLayer(Layer):
+    start: tuple[int, int]  # Tiled's column and row of cells[0, 0]
+    cells: NDArray[np.int32]  # [row from the top, column]: an index into the palette, or -1
+    palette: list[FlippedTile]
+
+
+@dataclass(eq=False, kw_only=True)
+class ObjectLayer(Layer):
+    objects: list[MapObject]
+    sorted_by_y: bool
+
+
+@dataclass(eq=False, kw_only=True)
+class ImageLayer(Layer):
+    image: ImageFile | None
+    repeat: tuple[bool, bool]
+
+
+@dataclass(eq=False, kw_only=True)
+class TiledMap:
+    path: Path
+    projection: Projection
+    infinite: bool
+    extent: tuple[int, int, int, int]  # first column, first row, columns, rows
+    layers: list[Layer]  # bottom first, each group before its members
+    tilesets: list[Tileset]
+    properties: dict[str, Any]
+    background_color: Color | None
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top in the world."""
+        return self.projection.bounds(*self.extent)

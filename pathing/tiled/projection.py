@@ -1,0 +1,185 @@
+"""Where each orientation puts tiles and objects in the world. Tiled's y is flipped here, once.
+
+"Screen" means Tiled's drawing space, y down. The world is the same with y up, and with y = 0 at
+the bottom of the map.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .fields import Fields
+from .model import Point
+
+Numbers = Any  # a number, or an array of them
+Indices = NDArray[np.intp]
+_RENDER_ORDERS = ("right-down", "right-up", "left-down", "left-up")
+
+
+class Projection:
+    """An orthogonal map, and the base of the others."""
+
+    orientation = "orthogonal"
+    object_alignment = (0.0, 0.0)  # of a tile object, as fractions from its bottom-left corner
+
+    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
+        self.size = size  # columns and rows; on an infinite map they only place the origin
+        self.tile_width = fields.integer("tilewidth", None, 1)
+        self.tile_height = fields.integer("tileheight", None, 1)
+        self._render_order = fields.choice("renderorder", _RENDER_ORDERS, "right-down")
+
+    def project(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        """A step in object coordinates, as a step on the screen."""
+        return x, y
+
+    def object_to_world(self, point: Point, offset: Point) -> Point:
+        """An object's position, on a layer with this offset."""
+        x, y = self.project(*point)
+        return self.to_world(x + self._origin_x + offset[0], y + offset[1])
+
+    def to_world(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        return x, self._bottom - y
+
+    def anchors(
+        self, columns: Indices, rows: Indices, offset: Point = (0.0, 0.0)
+    ) -> NDArray[np.float64]:
+        """The world points, (n, 2), where these cells' pictures have their bottom-left corners."""
+        x, y = self._screen_anchors(columns, rows)
+        return np.stack(self.to_world(x + float(offset[0]), y + float(offset[1])), axis=-1)
+
+    def cell_outline(self) -> tuple[Point, ...]:
+        """The ground that a cell covers, from its anchor, y up."""
+        width, height = self.tile_width, self.tile_height
+        return (0, 0), (width, 0), (width, height), (0, height)
+
+    def draw_order(self, columns: Indices, rows: Indices) -> tuple[Indices, Indices]:
+        """Two sort keys, the major first, that put cells in the order Tiled draws them."""
+        across, down = self._render_order.split("-")
+        return rows if down == "down" else -rows, columns if across == "right" else -columns
+
+    def bounds(
+        self, column: int, row: int, columns: int, rows: int
+    ) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top in the world of a rectangle of cells."""
+        left, top, right, bottom = self._screen_bounds(column, row, columns, rows)
+        return left, self._bottom - bottom, right, self._bottom - top
+
+    @property
+    def _origin_x(self) -> float:
+        return 0
+
+    @cached_property
+    def _bottom(self) -> float:
+        return self._screen_bounds(0, 0, *self.size)[3]
+
+    def _screen_anchors(self, columns: Indices, rows: Indices) -> tuple[Numbers, Numbers]:
+        return self.project(columns * self.tile_width, (rows + 1) * self.tile_height)
+
+    def _screen_bounds(
+        self, column: int, row: int, columns: int, rows: int
+    ) -> tuple[float, float, float, float]:
+        # Two cells deep at each corner, since every other row or column may be staggered.
+        across = column + np.clip(
+            [0, 1, columns - 2, columns - 1], min(columns - 1, 0), columns - 1
+        )
+        down = row + np.clip([0, 1, rows - 2, rows - 1], min(rows - 1, 0), rows - 1)
+        x, y = self._screen_anchors(*np.meshgrid(across, down))
+        right, up = np.array(self.cell_outline(), float).T
+        return (
+            float(x.min() + right.min()),
+            float(y.min() - up.max()),
+            float(x.max() + right.max()),
+            float(y.max() - up.min()),
+        )
+
+
+class Oblique(Projection):
+    orientation = "oblique"
+
+    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
+        super().__init__(fields, size)
+        self._skew_x, self._skew_y = fields.number("skewx"), fields.number("skewy")
+
+    def project(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        return x + y * self._skew_x / self.tile_height, y + x * self._skew_y / self.tile_width
+
+    def cell_outline(self) -> tuple[Point, ...]:
+        corners = (self.project(x, -y) for x, y in super().cell_outline())
+        return tuple((x, -y) for x, y in corners)
+
+
+class Isometric(Projection):
+    orientation = "isometric"
+    object_alignment = (0.5, 0.0)
+
+    def project(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        # Objects measure both axes in tile heights.
+        return (x - y) * self.tile_width / (2 * self.tile_height), (x + y) / 2
+
+    def cell_outline(self) -> tuple[Point, ...]:
+        width, height = self.tile_width, self.tile_height
+        return (width / 2, 0), (width, height / 2), (width / 2, height), (0, height / 2)
+
+    def draw_order(self, columns: Indices, rows: Indices) -> tuple[Indices, Indices]:
+        return columns + rows, columns
+
+    @property
+    def _origin_x(self) -> float:
+        return self.size[1] * self.tile_width / 2
+
+    def _screen_anchors(self, columns: Indices, rows: Indices) -> tuple[Numbers, Numbers]:
+        x, y = self.project(columns * self.tile_height, rows * self.tile_height)
+        return x + self._origin_x - self.tile_width / 2, y + self.tile_height
+
+
+class Staggered(Projection):
+    """Diamonds with every other row or column shifted: hexagons whose side has no length."""
+
+    orientation = "staggered"
+
+    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
+        super().__init__(fields, size)
+        self._along_x = fields.choice("staggeraxis", ("x", "y"), "y") == "x"
+        self._even = fields.choice("staggerindex", ("odd", "even"), "odd") == "even"
+        side = fields.integer("hexsidelength", low=0) if self.orientation == "hexagonal" else 0
+        side_x, side_y = (side, 0) if self._along_x else (0, side)
+        # Tiled rounds these sizes down to whole pixels.
+        self._width, self._height = max(self.tile_width & ~1, 2), max(self.tile_height & ~1, 2)
+        self._step_x = (self._width - side_x) // 2 + side_x
+        self._step_y = (self._height - side_y) // 2 + side_y
+
+    def cell_outline(self) -> tuple[Point, ...]:
+        width, height, x, y = self._width, self._height, self._step_x, self._step_y
+        if self._along_x:
+            return (0, y), (width - x, 0), (x, 0), (width, y), (x, height), (width - x, height)
+        return (x, 0), (width, height - y), (width, y), (x, height), (0, y), (0, height - y)
+
+    def draw_order(self, columns: Indices, rows: Indices) -> tuple[Indices, Indices]:
+        return (2 * rows + self._shifted(columns) if self._along_x else rows), columns
+
+    def _shifted(self, indices: Indices) -> Indices:
+        return (indices & 1) ^ self._even
+
+    def _screen_anchors(self, columns: Indices, rows: Indices) -> tuple[Numbers, Numbers]:
+        if self._along_x:
+            top = rows * self._height + self._shifted(columns) * self._step_y
+            return columns * self._step_x, top + self._height
+        left = columns * self._width + self._shifted(rows) * self._step_x
+        return left, rows * self._step_y + self._height
+
+
+class Hexagonal(Staggered):
+    orientation = "hexagonal"
+
+
+_PROJECTIONS = {
+    kind.orientation: kind for kind in (Projection, Isometric, Staggered, Hexagonal, Oblique)
+}
+
+
+def read_projection(fields: Fields, size: tuple[int, int]) -> Projection:
+    return _PROJECTIONS[fields.choice("orientation", _PROJECTIONS, "orthogonal")](fields, size)
