@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -108,6 +109,11 @@ class Level:
         """Red, green, blue and alpha, if the map sets one."""
         return self.contents.map.background_color
 
+    @property
+    def files(self) -> list[Path]:
+        """The map, tilesets, templates and images that `poll` watches."""
+        return self._files.paths
+
     def ground(self, cell_size: float | None = None) -> Ground:
         """Obstacles, costs, terrain and links on square cells. Callers share it: copy to edit.
 
@@ -124,10 +130,8 @@ class Level:
     def reload(self) -> None:
         """Read the map again now. On a `LevelError` the last good level stays whole."""
         if self._reloading:
-            try:
+            with suppress(LevelError):  # it would be about an earlier save
                 self._advance(float("inf"))
-            except LevelError:
-                pass  # about an earlier save
         self._reloading = self._reload_steps(in_background=False)
         self._advance(float("inf"))
 

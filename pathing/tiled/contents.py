@@ -25,6 +25,12 @@ class Contents:
             for item in layer.objects
         }
         self.objects = list(described.values())
+        self.free_objects = [
+            description
+            for item, description in described.items()
+            if item not in self.survey.ground_objects and not item.text
+        ]
+        """Spawn points, pickups and the like: objects that are not part of the ground."""
         self.grounds: dict[float | None, Ground] = {}
         self._links = find_links(described)
         self._is_tagged = bool(self.survey.findings or self._links) or not rules.by_convention

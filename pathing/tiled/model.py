@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .tilesets import Tileset
 
 Point = tuple[float, float]
+Rectangle = tuple[int, int, int, int]  # of tiles: first column, first row, columns, rows
 Color = tuple[int, int, int, int]
 WHITE: Color = (255, 255, 255, 255)
 
@@ -97,7 +98,7 @@ class Layer(Taggable):
 
 @dataclass(eq=False, kw_only=True)
 class TileLayer(Layer):
-    start: tuple[int, int]  # Tiled's column and row of cells[0, 0]
+    extent: Rectangle
     cells: NDArray[np.int32]  # [row from the top, column]: an index into the palette, or -1
     palette: list[FlippedTile]
 
@@ -119,7 +120,7 @@ class TiledMap:
     path: Path
     projection: Projection
     infinite: bool
-    extent: tuple[int, int, int, int]  # first column, first row, columns, rows
+    extent: Rectangle
     layers: list[Layer]  # bottom first, each group before its members
     tilesets: list[Tileset]
     properties: dict[str, Any]

@@ -50,6 +50,7 @@ class Survey:
     def __init__(self, tiled_map: TiledMap, rules: Rules) -> None:
         self.patches: list[Patch] = []
         self.findings: Counter[Finding] = Counter()
+        self.ground_objects: set[MapObject] = set()  # those that made a patch
         self._projection = tiled_map.projection
         self._rules = rules
         rules.check_names(tiled_map)
@@ -92,7 +93,7 @@ class Survey:
             chosen = np.zeros(len(layer.palette) + 1, bool)  # the last is for empty cells
             chosen[kinds[effect, outlines]] = True
             rows, columns = np.nonzero(chosen[layer.cells])
-            column, row = layer.start
+            column, row = layer.extent[:2]
             anchors = self._projection.anchors(columns + column, rows + row, layer.offset)
             self.patches.append(Patch(effect, list(outlines), layer.place, anchors))
 
@@ -132,7 +133,8 @@ class Survey:
             whole = object_outline(item, layer, self._projection)
             if len(whole.points) < 2 or item.text or is_link(item):
                 continue
-            tags, shapes = self._rules.tags_of(item, "object"), []
+            tags = self._rules.tags_of(item, "object")
+            shapes: list[Outline] = []
             if item.tile:
                 tags, shapes = self._tile_tags(item.tile.tile, tags, layer_tags)
                 shapes = _placed(shapes, place_object(item, item.tile, layer, self._projection))
@@ -142,6 +144,7 @@ class Survey:
             self._note(layer, "object", tags, 1)
             for effect, outlines in _footprints(tags, whole, shapes):
                 self._add_outlines(effect, outlines, layer.place)
+                self.ground_objects.add(item)
 
     def _looks_like_marker(self, item: MapObject) -> bool:
         """Games that name their rectangles "wall" keep spawn points on the same layer."""

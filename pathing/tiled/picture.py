@@ -117,7 +117,7 @@ def _tile_picture(layer: TileLayer, projection: Projection) -> PictureLayer:
     looks = [_tile_look(placement) for placement in placements]
     rows, columns = np.nonzero(layer.cells >= 0)
     indices = layer.cells[rows, columns].astype(np.intp)
-    columns, rows = columns + layer.start[0], rows + layer.start[1]
+    columns, rows = columns + layer.extent[0], rows + layer.extent[1]
     shifts = np.array([placement.center for placement in placements], float).reshape(-1, 2)
     centers = projection.anchors(columns, rows, layer.offset) + shifts[indices]
     order = np.lexsort(projection.draw_order(columns, rows)[::-1])

@@ -188,7 +188,7 @@ def _filled_spans(edges: _Edges, rows: int) -> tuple[Indices, Floats, Floats]:
     return row[order][::2], column[::2], column[1::2]
 
 
-def _x_at(low: Floats, high: Floats, y: Floats | Indices) -> Floats:
+def _x_at(low: Floats, high: Floats, y: NDArray[np.number]) -> Floats:
     rise = high[:, 1] - low[:, 1]
     share = np.clip(y - low[:, 1], 0, rise) / np.where(rise > 0, rise, 1)
     return low[:, 0] + share * (high[:, 0] - low[:, 0])

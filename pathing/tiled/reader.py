@@ -45,8 +45,7 @@ def read_map(path: Path, files: Files, previous: TiledMap | None = None) -> Tile
     extent = (0, 0, max(columns, 1), max(rows, 1))
     if infinite:
         tile_layers = (layer for layer in reader.layers if isinstance(layer, TileLayer))
-        chunks = ((*layer.start, *layer.cells.shape[::-1]) for layer in tile_layers)
-        extent = enclose(chunks) or extent
+        extent = enclose(layer.extent for layer in tile_layers) or extent
         check_size(fields, *extent[2:])
     return TiledMap(
         path=path,
@@ -107,7 +106,7 @@ class _LayerReader:
         palette = [self.tiles.find(gid, fields) for gid in distinct.tolist()]
         cells = np.searchsorted(distinct, gids).astype(np.int32)
         cells[empty] = -1
-        return TileLayer(**common, start=extent[:2], cells=cells, palette=palette)
+        return TileLayer(**common, extent=extent, cells=cells, palette=palette)
 
     def _read_object_layer(self, fields: Fields, common: dict[str, Any]) -> ObjectLayer:
         objects = [self._read_object(member) for member in fields.children("objects")]

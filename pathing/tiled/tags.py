@@ -133,6 +133,7 @@ class Rules:
                 if truth is wanted:
                     return truth, f"{kind} property {key!r}"
         for what, name in _names_of(item):
+            verdict: bool | None
             if not self.by_convention:
                 verdict = name.casefold() in self._obstacles or None
             elif what == "path" or (kind, what) == ("object", "name"):

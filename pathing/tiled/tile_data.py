@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from . import limits
 from .fields import Fields
-
-Rectangle = tuple[int, int, int, int]  # first column, first row, columns, rows
+from .model import Rectangle
 
 
 def enclose(rectangles: Iterable[Rectangle]) -> Rectangle | None:

@@ -1,0 +1,1 @@
+"""`pathing check`: what a level means to the navigation, told to its designer."""

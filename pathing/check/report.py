@@ -1,0 +1,92 @@
+"""An inspection as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..tiled.links import LevelLink
+from ..tiled.model import Point
+from ..tiled.objects import LevelObject
+from .inspection import Inspection, Region
+
+_MOST_LINES = 20  # of regions or objects; the image shows them all
+
+
+def report(inspection: Inspection) -> str:
+    ground = inspection.ground
+    terrain = [f"{name!r}: {_count(mask.sum(), 'cell')}" for name, mask in ground.terrain.items()]
+    lines = [
+        *_summary(inspection),
+        *_section("Tagged", list(_findings(inspection))),
+        *_section("Terrain", terrain),
+        *_section("Links", [_link(link) for link in ground.links]),
+        *_warnings("Sealed-off regions", [_region(region) for region in inspection.sealed]),
+        *_warnings("Objects inside walls", [_object(item) for item in inspection.in_walls]),
+        *_warnings("Objects off the map", [_object(item) for item in inspection.off_map]),
+    ]
+    return "\n".join(lines)
+
+
+def _summary(inspection: Inspection) -> Iterator[str]:
+    level, ground = inspection.level, inspection.ground
+    tiled_map = level.contents.map
+    kind = ("infinite " if tiled_map.infinite else "") + tiled_map.projection.orientation
+    (_, _, across, down), (width, height) = tiled_map.extent, level.tile_size
+    rows, columns = ground.blocked.shape
+    yield f"Map: {level.path.name}, {kind}, {across}x{down} tiles of {width}x{height} px"
+    yield (
+        f"Grid: {columns}x{rows} cells of {ground.cell_size:g} px from {_point(ground.origin)}, "
+        f"{ground.blocked.sum()} blocked ({ground.blocked.mean():.0%})"
+    )
+
+
+def _findings(inspection: Inspection) -> Iterator[str]:
+    findings = inspection.level.contents.survey.findings
+    in_use = {finding.layer for finding, count in findings.items() if count}
+    for (layer, unit, effect, rule), count in findings.items():
+        if count or layer not in in_use:
+            yield f"layer {layer!r}: {_count(count, unit)} {effect}, by {rule}"
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return ["", f"{title}:", *(f"  {line}" for line in lines)] if lines else []
+
+
+def _warnings(title: str, lines: list[str]) -> list[str]:
+    more = [f"and {len(lines) - _MOST_LINES} more"] if len(lines) > _MOST_LINES else []
+    shown = (f"  {line}" for line in lines[:_MOST_LINES] + more)
+    return ["", f"{title}: {len(lines) or 'none'}", *shown]
+
+
+def _link(link: LevelLink) -> str:
+    name = f" {link.name!r}" if link.name else ""
+    ways = "both ways" if link.bidirectional else "one way"
+    return (
+        f"link {link.id}{name}: {_point(link.start)} to {_point(link.end)}, {ways}, "
+        f"cost {link.cost:g}{'' if link.enabled else ', switched off'}"
+    )
+
+
+def _region(region: Region) -> str:
+    held = ", ".join(_name(item) for item in region.objects[:3])
+    more = f" and {len(region.objects) - 3} more" if len(region.objects) > 3 else ""
+    return f"{_count(region.cells, 'cell')} at {_point(region.point)}" + (
+        f", holding {held}{more}" if held else ""
+    )
+
+
+def _object(item: LevelObject) -> str:
+    return f"{_name(item)} on layer {item.layer!r}, at {_point(item.position)}"
+
+
+def _name(item: LevelObject) -> str:
+    name = item.name or item.class_name
+    return f"object {item.id}" + (f" {name!r}" if name else "")
+
+
+def _point(point: Point) -> str:
+    return f"({point[0]:g}, {point[1]:g})"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
