@@ -1,0 +1,167 @@
+"""Which cells sprites cover, and grids made from the sprites or tile map that a game has."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.cells import window
+from ..core.checks import Cell, Point, PointLike, as_cell, as_number, as_point, as_table
+from ..core.grid import Grid
+from ..kernels.surface import Box
+from ..tiled.raster import TOLERANCE, rasterize
+from ..tiled.shapes import add, box, turn
+
+if TYPE_CHECKING:
+    import arcade
+
+Outline = Sequence[Any]  # The corners of a hit box, in the world.
+
+ELLIPSE_CORNERS = 48
+
+
+class Footprint(NamedTuple):
+    """Covered cells: a box in padded cells, and the bytes of a mask over it unless it is full."""
+
+    box: Box
+    bits: bytes | None
+
+    def mask(self) -> NDArray[np.bool_]:
+        left, bottom, right, top = self.box
+        shape = top - bottom, right - left
+        if self.bits is None:
+            return np.ones(shape, bool)
+        return np.frombuffer(self.bits, bool).reshape(shape)
+
+
+def footprint_of(outline: Outline, grid: Grid, leeway: float) -> Footprint | None:
+    """The cells that a polygon overlaps by more than `leeway` cells, or `None` if none."""
+    if not len(outline):
+        return None
+    xs, ys = (
+        _shrunk([(value - start) / grid.cell_size for value in values], leeway)
+        for values, start in zip(zip(*outline, strict=True), grid.origin, strict=True)
+    )
+    if not math.isfinite(sum(xs) + sum(ys)):
+        return None
+    (left, right), (bottom, top) = _span(xs), _span(ys)
+    is_full = right - left == 1 or top - bottom == 1 or _is_upright_rectangle(xs, ys)
+    left, bottom = max(left, 0), max(bottom, 0)
+    right, top = min(right, grid.columns), min(top, grid.rows)
+    if left >= right or bottom >= top:
+        return None
+    padded = left + 1, bottom + 1, right + 1, top + 1
+    if is_full:
+        return Footprint(padded, None)
+    mask = np.zeros((top - bottom, right - left), bool)
+    rasterize(mask, (left, bottom), 1, [list(zip(xs, ys, strict=True))])
+    return Footprint(padded, mask.tobytes())
+
+
+def _shrunk(values: list[float], leeway: float) -> list[float]:
+    """Draw both ends in along one axis. A thin shape keeps half its width, so it still blocks."""
+    low, high = min(values), max(values)
+    middle = (low + high) / 2
+    scale = max(1 - 2 * leeway / (high - low), 0.5) if high > low else 1
+    return [middle + (value - middle) * scale for value in values]
+
+
+def _span(values: list[float]) -> tuple[int, int]:
+    first = math.floor(min(values))
+    return first, max(math.ceil(max(values)), first + 1)
+
+
+def _is_upright_rectangle(xs: list[float], ys: list[float]) -> bool:
+    return len(set(xs)) == len(set(ys)) == 2 and len(set(zip(xs, ys, strict=True))) == 4
+
+
+def as_sprites(sprites: Any, name: str) -> list[arcade.BasicSprite]:
+    """One sprite or any collection of them, as a checked list."""
+    items = list(sprites) if isinstance(sprites, Iterable) else [sprites]
+    for item in items:
+        if not hasattr(item, "hit_box"):
+            raise ValueError(f"{name} must be a sprite, or a SpriteList or list of them: {item!r}")
+    return items
+
+
+def grid_of_sprites(walls: Any, origin: PointLike, cell_size: float, size: Cell) -> Grid:
+    """A grid on which every cell that a sprite's hit box overlaps is blocked."""
+    columns, rows = as_cell(size, "size")
+    if min(columns, rows) < 1:
+        raise ValueError(f"size must be a positive number of (columns, rows), not {size!r}")
+    open_ground = as_table(np.broadcast_to(False, (rows, columns)), "size (columns, rows)")
+    grid = Grid(open_ground, origin=origin, cell_size=cell_size)
+    blocked = np.zeros((rows + 2, columns + 2), bool)
+    for sprite in as_sprites(walls, "walls"):
+        if footprint := footprint_of(sprite.hit_box.get_adjusted_points(), grid, TOLERANCE):
+            blocked[window(footprint.box)] |= footprint.mask()
+    grid.paste(blocked=blocked[1:-1, 1:-1])
+    return grid
+
+
+def grid_of_tilemap(
+    tile_map: arcade.TileMap, obstacles: str | Iterable[str], cell_size: float | None
+) -> Grid:
+    """A grid on which the sprites and shapes of the named layers and groups are blocked."""
+    if not hasattr(tile_map, "tiled_map"):
+        raise ValueError(f"tile_map must be what arcade.load_tilemap returns, not {tile_map!r}")
+    layers = _named_layers(tile_map, obstacles)
+    width, height = (
+        side * tile_map.scaling for side in (tile_map.tile_width, tile_map.tile_height)
+    )
+    if cell_size is None:
+        common = math.gcd(int(tile_map.tile_width), int(tile_map.tile_height)) * tile_map.scaling
+        cell_size = max(common, min(width, height) / 4)
+    cell_size = as_number(cell_size, "cell_size")
+    columns = math.ceil(tile_map.width * width / cell_size - TOLERANCE)
+    rows = math.ceil(tile_map.height * height / cell_size - TOLERANCE)
+    sprites = [sprite for layer in layers for sprite in tile_map.sprite_lists.get(layer.name, ())]
+    origin = as_point(tile_map.offset, "the tile map's offset")
+    grid = grid_of_sprites(sprites, origin, cell_size, (columns, rows))
+
+    blocked = grid.blocked.copy()
+    for item in (item for layer in layers for item in getattr(layer, "tiled_objects", ())):
+        outlines = [_object_outline(item, tile_map)]
+        is_line = type(item).__name__ == "Polyline"
+        rasterize(blocked, origin, cell_size, *(([], outlines) if is_line else (outlines, [])))
+    grid.paste(blocked=blocked)
+    return grid
+
+
+def _layers_within(layers: Iterable[Any]) -> Iterator[Any]:
+    for layer in layers:
+        yield layer
+        yield from _layers_within(getattr(layer, "layers", None) or ())
+
+
+def _named_layers(tile_map: arcade.TileMap, obstacles: str | Iterable[str]) -> list[Any]:
+    if not isinstance(obstacles, Iterable):
+        raise ValueError(f"obstacles must be a layer's name or a list of names, not {obstacles!r}")
+    names = [obstacles] if isinstance(obstacles, str) else list(obstacles)
+    layers = list(_layers_within(tile_map.tiled_map.layers))
+    known = [layer.name for layer in layers]
+    for name in names:
+        if name not in known:
+            raise ValueError(
+                f"obstacles names the layer {name!r}, but the tile map has only "
+                + ", ".join(map(repr, known))
+            )
+    return list(_layers_within(layer for layer in layers if layer.name in names))
+
+
+def _object_outline(item: Any, tile_map: arcade.TileMap) -> list[Point]:
+    """From the parsed map, since `object_lists` drops rotation and misplaces all but rectangles."""
+    (width, height), kind = item.size, type(item).__name__
+    if kind == "Ellipse":
+        angles = np.linspace(0, math.tau, ELLIPSE_CORNERS, endpoint=False)
+        corners = [(width / 2 * (1 + math.cos(a)), height / 2 * (1 + math.sin(a))) for a in angles]
+    else:
+        corners = box(width, height) if kind == "Rectangle" else getattr(item, "points", [])
+    anchor = item.coordinates.x, tile_map.height * tile_map.tile_height - item.coordinates.y
+    placed = (add(anchor, turn((x, -y), item.rotation or 0)) for x, y in corners)
+    left, bottom = tile_map.offset
+    return [(left + x * tile_map.scaling, bottom + y * tile_map.scaling) for x, y in placed]
