@@ -74,7 +74,7 @@ class Obstacles:
     def add(self, given: Any) -> None:
         sprites = as_sprites(given, "obstacles")
         self._excused.difference_update(sprites)
-        if not any(source.given is given for source in self._sources):
+        if not any(source.given is given and not source.is_spent() for source in self._sources):
             self._sources.append(Source(given, sprites))
 
     def remove(self, given: Any) -> None:

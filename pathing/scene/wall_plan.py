@@ -1,8 +1,8 @@
 """Wall cells as convex pieces that a body can slide along without catching on a seam.
 
-Every straight face of a wall is the side of one piece, from end to end. The piece reaches back
-into the wall, so that nothing tunnels, and overlaps its neighbours. Its corners that are not on
-a face of its own are drawn in, where no sliding body meets them.
+Every straight face of a wall is the side of one piece, from end to end. So that nothing
+tunnels, the piece reaches back into the wall and past inner corners, overlapping its neighbours.
+Its corners that are not the wall's own are drawn in, where no sliding body meets them.
 """
 
 import math
@@ -15,12 +15,14 @@ from ..kernels.surface import Box
 
 DEPTH = 8  # In cells. The limit keeps an edit local; the cores of thicker walls are hollow.
 INSET = 0.25  # In cells.
+REACH = 2  # A piece depends only on the cells within so many of it.
 
 ALL_CATEGORIES = 0xFFFFFFFF
 TERRAIN_CATEGORIES = 24  # Taken from the top bit down, since games count from the bottom.
 OPEN, SOLID = 0, 1
+CORNERS = ((0, 1), (2, 1), (2, 3), (0, 3))  # The sides of a box that meet at each.
 
-# Left, bottom, right, top, then a bit for each of those sides that is a whole face.
+# Left, bottom, right, top, then two bits for each corner: whether its x and y are drawn in.
 Pieces = NDArray[np.int64]
 
 
@@ -82,23 +84,34 @@ def plan_pieces(solid: NDArray[np.bool_]) -> Pieces:
     bottom, left, top, right = _behind_bottom_faces(solid.T[::-1])
     boxes.append((columns - right, bottom, columns - left, top))
 
-    # A side of a box can be a whole face that made some other box: look each one up.
-    left, bottom, right, top = np.concatenate(boxes, axis=1)
     made_by = np.repeat([1, 3, 0, 2], [len(box[0]) for box in boxes])
-    sides = [(left, bottom, top), (bottom, left, right), (right, bottom, top), (top, left, right)]
-    faces = np.zeros_like(left)
-    for side, (line, start, stop) in enumerate(sides):
-        keys = line << 32 | start << 16 | stop
-        faces |= np.isin(keys, keys[made_by == side]) << side
-    return np.column_stack([left - 1, bottom - 1, right - 1, top - 1, faces])
+    sides = np.concatenate(boxes, axis=1)
+    return np.column_stack([*(sides - 1), _insets(solid, sides, made_by)])
+
+
+def _insets(solid: NDArray[np.bool_], sides: Pieces, made_by: Pieces) -> Pieces:
+    """`made_by` says which of left, bottom, right and top is the face that each box lies behind."""
+    left, bottom, right, top = sides
+    # Its other sides may be faces too. Then equal boxes give equal pieces, as for a pillar.
+    spans = [bottom << 16 | top, left << 16 | right] * 2
+    keys = [line << 32 | span for line, span in zip(sides, spans, strict=True)]
+    is_face = [np.isin(key, key[made_by == side]) for side, key in enumerate(keys)]
+    inner, outer = (left, bottom, right - 1, top - 1), (left - 1, bottom - 1, right, top)
+    insets = np.zeros_like(left)
+    for corner, (x, y) in enumerate(CORNERS):
+        is_hidden = solid[inner[y], outer[x]] | solid[outer[y], inner[x]]
+        insets |= (is_hidden & ~is_face[x]) << 2 * corner
+        insets |= (is_hidden & ~is_face[y]) << 2 * corner + 1
+    return insets
 
 
 def _behind_bottom_faces(solid: NDArray[np.bool_]) -> tuple[NDArray[np.int64], ...]:
-    """The box of wall above each straight run of cells that have open ground below."""
+    """The box of wall above each run of cells over open ground, and one more each end."""
     solid = np.ascontiguousarray(solid)
     height, width = solid.shape
-    exposed = np.flatnonzero(solid[2:-1, 1:-1] & ~solid[1:-2, 1:-1])
-    rows, columns = np.divmod(exposed, max(width - 2, 1))
+    walls, faces = solid[2:-1], solid[2:-1] & ~solid[1:-2]
+    runs = walls[:, 1:-1] & (faces[:, :-2] | faces[:, 1:-1] | faces[:, 2:])
+    rows, columns = np.divmod(np.flatnonzero(runs), width - 2)
     cells = (rows + 2) * width + columns + 1
     firsts = np.flatnonzero(np.diff(cells, prepend=-1) != 1)
     depths, goes_on = np.ones_like(cells), np.ones(len(cells), bool)
@@ -120,14 +133,13 @@ def near(pieces: Pieces, box: Box, reach: int) -> NDArray[np.bool_]:
     )
 
 
-def corners_of(
-    left: int, bottom: int, right: int, top: int, faces: int
-) -> list[tuple[float, float]]:
+def corners_of(piece: tuple[int, ...]) -> list[tuple[float, float]]:
     """A piece's corners, counter-clockwise, in cells."""
-    a, b, c, d = (0 if faces & sides else INSET for sides in (0b0011, 0b0110, 0b1100, 0b1001))
+    insets, inwards = piece[4], (INSET, INSET, -INSET, -INSET)
     return [
-        (left + a, bottom + a),
-        (right - b, bottom + b),
-        (right - c, top - c),
-        (left + d, top - d),
+        (
+            piece[x] + inwards[x] * (insets >> 2 * corner & 1),
+            piece[y] + inwards[y] * (insets >> 2 * corner + 1 & 1),
+        )
+        for corner, (x, y) in enumerate(CORNERS)
     ]

@@ -12,7 +12,7 @@ from ..core.grid import Grid
 from ..kernels.surface import Box
 from .footprints import Footprint
 from .obstacles import Obstacles
-from .wall_plan import DEPTH, OPEN, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
+from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
 
 if TYPE_CHECKING:
     from arcade import BasicSprite
@@ -96,6 +96,7 @@ class Walls:
         self._doors = Doors(physics, obstacles, self._body)
         self._wall_kinds = kinds
         self._grid: Grid | None = None
+        self._version = -1
         self._shapes: dict[tuple[int, ...], pymunk.Poly] = {}  # By piece, with its kind last.
 
     def close(self) -> None:
@@ -139,18 +140,17 @@ class Walls:
         return left + columns[0], bottom + rows[0], left + columns[-1] + 1, bottom + rows[-1] + 1
 
     def _replan(self, grid: Grid, changed: Box) -> None:
-        """A piece depends only on its own cells and those that touch them."""
         # Faces within reach of the change must be seen whole, and their old pieces show how far.
-        in_reach = self._pieces[near(self._pieces, changed, DEPTH + 2), :4]
-        left, bottom, right, top = _around(np.vstack([in_reach, changed]), DEPTH + 2)
+        in_reach = self._pieces[near(self._pieces, changed, DEPTH + 2 * REACH), :4]
+        left, bottom, right, top = _around(np.vstack([in_reach, changed]), DEPTH + 2 * REACH)
         left, bottom = max(left, 0), max(bottom, 0)
         kinds = self._kinds[bottom:top, left:right]
         planned = [self._pieces[:0]]
         for kind in np.flatnonzero(np.bincount(kinds.ravel())):
             if kind != OPEN:
                 pieces = plan_pieces(kinds == kind) + np.array([left, bottom, left, bottom, 0])
-                planned.append(np.insert(pieces[near(pieces, changed, 1)], 5, kind, axis=1))
-        stale = near(self._pieces, changed, 1)
+                planned.append(np.insert(pieces[near(pieces, changed, REACH)], 5, kind, axis=1))
+        stale = near(self._pieces, changed, REACH)
         old, new = _distinct(self._pieces[stale]), _distinct(np.vstack(planned))
         self._pieces = np.vstack([self._pieces[~stale], _as_rows(new)])
         gone, added = (
@@ -164,7 +164,7 @@ class Walls:
         size, (left, bottom) = grid.cell_size, grid.origin
         corners = [
             (left + (x - RIM - 1) * size, bottom + (y - RIM - 1) * size)
-            for x, y in corners_of(*piece[:5])
+            for x, y in corners_of(piece)
         ]
         shape = self._shapes[piece] = pymunk.Poly(self._body, corners)
         if piece[5] != SOLID:
