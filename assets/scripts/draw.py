@@ -4,6 +4,8 @@ Levels refer to tiles by their place in these lists, so add new ones at the end.
 """
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
@@ -27,7 +29,10 @@ TERRAINS = {
 ORNAMENTS = [ground.mosaic, ground.pebbles, ground.fern, ground.flowers, ground.lily]
 
 # The classes that a designer places as pictures, and their sprites where the name differs.
-PLACED = "player swarm brute guard swimmer wisp gem heart flare crate block door exit".split()
+PLACED = [
+    *("player", "swarm", "brute", "guard", "swimmer", "wisp"),
+    *("gem", "heart", "flare", "crate", "block", "door", "exit"),
+]
 SPRITE_NAMES = {"exit": "exit_shut"}
 
 
@@ -82,20 +87,25 @@ def describe_tile(tileset: Element, tile: int, properties: dict[str, object]) ->
             add(holder, "property", name=name, type=kind, value=value)
 
 
+def draw_sprite(name: str, draw: Callable[[Canvas], None], suffix: str = "") -> None:
+    canvas = Canvas(figures.SIZES.get(name, TILE))
+    draw(canvas)
+    image = canvas.image(figures.WHITE if name in figures.GLOWING else INK)
+    image.save(ASSETS / "sprites" / f"{name}{suffix}.png", optimize=True)
+
+
 def draw_figures() -> None:
-    sizes = {}
     for draw in figures.FIGURES:
-        canvas = Canvas(figures.SIZES.get(draw, TILE))
-        draw(canvas)
-        image = canvas.image(figures.BLEEDS.get(draw, INK))
-        image.save(ASSETS / "sprites" / f"{draw.__name__}.png", optimize=True)
-        sizes[draw.__name__] = canvas.size
+        draw_sprite(draw.__name__, draw)
+    for walk in figures.WALKERS:
+        draw_sprite(walk.__name__, partial(walk, stride=-1), "_step")
     tileset = new_tileset("things", 2 * TILE, len(PLACED), 0)
     add(tileset, "grid", orientation="orthogonal", width=1, height=1)
     for index, kind in enumerate(PLACED):
         name = SPRITE_NAMES.get(kind, kind)
+        size = figures.SIZES.get(name, TILE)
         tile = add(tileset, "tile", id=index, type=kind)
-        add(tile, "image", width=sizes[name], height=sizes[name], source=f"sprites/{name}.png")
+        add(tile, "image", width=size, height=size, source=f"sprites/{name}.png")
     save(tileset, ASSETS / "things.tsx")
 
 

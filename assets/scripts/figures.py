@@ -28,10 +28,13 @@ def player(canvas: Canvas) -> None:
     canvas.fill(canvas.ellipse(7.5, 4, 2.9, 2), "#8ff0ff")
 
 
-def swarm(canvas: Canvas) -> None:
+def swarm(canvas: Canvas, stride: int = 1) -> None:
+    for side in (-1, 1):
+        for x, swing in ((4, 1), (-1, -1), (-6, 1)):
+            foot = x * 2 + 1 + 2 * swing * side * stride
+            leg = canvas.line(1.9, (x, 5 * side), ((x + foot) / 2, 10 * side), (foot, 12 * side))
+            canvas.fill(leg, INK)
     canvas.mirror()
-    legs = [((3, 5), (7, 10), (10, 11)), ((-1, 5), (-1, 12.5)), ((-5, 5), (-8, 10), (-11, 11))]
-    canvas.fill(union(*(canvas.line(1.9, *leg) for leg in legs)), INK)
     canvas.fill(canvas.line(1.7, (10, 3), (14, 4), (15.5, 1.8)), INK)
     canvas.inked(canvas.circle(7, 0, 4.6), "#5a1f3d", 1.2)
     shell = canvas.ellipse(-2, 0, 9.5, 8)
@@ -42,10 +45,12 @@ def swarm(canvas: Canvas) -> None:
     canvas.fill(canvas.circle(9.6, 2.4, 1.4), "#fff1a8")
 
 
-def brute(canvas: Canvas) -> None:
+def brute(canvas: Canvas, stride: int = 1) -> None:
+    for side in (-1, 1):
+        for x in (-19, -8, 3):
+            foot = (x - 4 + 3 * side * stride, 35 * side)
+            canvas.inked(canvas.line(5, (x + 3, 20 * side), (x, 30 * side), foot), "#a8391f")
     canvas.mirror()
-    for x in (-20, -9, 2):
-        canvas.inked(canvas.line(5, (x + 3, 20), (x, 31), (x - 6, 35)), "#a8391f")
     canvas.inked(canvas.line(8, (6, 18), (17, 28)), "#a8391f")
     claw = np.maximum(canvas.ellipse(29, 24, 14, 11), -canvas.polygon((28, 23), (47, 13), (47, 26)))
     canvas.inked(claw, "#e2592a", 2)
@@ -61,10 +66,11 @@ def brute(canvas: Canvas) -> None:
     canvas.fill(canvas.line(3, (15.5, 2.5), (11, 13)), INK)
 
 
-def guard(canvas: Canvas) -> None:
-    canvas.inked(canvas.line(2.2, (-16, 16), (13, 16)), WOOD, 1.1)
-    canvas.inked(canvas.polygon((12, 12.6), (21.5, 16), (12, 19.4)), "#eef1fa", 1.1)
-    canvas.inked(canvas.ellipse(9, -14, 4, 7.5), GOLD)
+def guard(canvas: Canvas, stride: int = 1) -> None:
+    x = 10.5 + 1.5 * stride
+    canvas.inked(canvas.line(2.2, (x - 28, 16), (x + 1, 16)), WOOD, 1.1)
+    canvas.inked(canvas.polygon((x, 12.6), (x + 9.5, 16), (x, 19.4)), "#eef1fa", 1.1)
+    canvas.inked(canvas.ellipse(8.5 - 1.5 * stride, -14, 4, 7.5), GOLD)
     canvas.mirror()
     canvas.inked(canvas.polygon((0, 0), (0, 12), (-17, 11), (-14, 5), (-19, 0)) - 1, "#8a2a9e")
     canvas.inked(canvas.circle(-1, 11.5, 5.6), "#c04fd6")
@@ -76,7 +82,8 @@ def guard(canvas: Canvas) -> None:
     canvas.inked(canvas.ellipse(-4, 0, 9, 2.6), "#e0368c", 1)
 
 
-def swimmer(canvas: Canvas) -> None:
+def swimmer(canvas: Canvas, stride: int = 1) -> None:
+    canvas.y = canvas.y + stride * np.minimum(canvas.x, 0) ** 2 / 110  # Bends the tail.
     canvas.mirror()
     for leg in (((3, 6), (5, 13), (9, 14)), ((-7, 5), (-11, 12), (-8, 14))):
         canvas.inked(canvas.line(3.6, *leg), "#1c7a4a", 1.3)
@@ -90,10 +97,10 @@ def swimmer(canvas: Canvas) -> None:
     eye(canvas, 8, 4.6, 3, "#fff1a8")
 
 
-def wisp(canvas: Canvas) -> None:
+def wisp(canvas: Canvas, stride: int = 1) -> None:
     canvas.mirror()
     canvas.fill(canvas.circle(0, 0, 15), "#fff6c2", 0.8, blur=17)
-    canvas.inked(canvas.ellipse(-5, 11, 6, 7.5), "#fffbe8", 1.1)
+    canvas.inked(canvas.ellipse(-6 + stride, 9.5 + 1.5 * stride, 6, 6.5 + stride), "#fffbe8", 1.1)
     body = union(canvas.circle(3, 0, 10), canvas.polygon((0, 0), (0, 9), (-17, 0)) - 0.5)
     canvas.inked(body, "#ffab2e")
     canvas.fill(body + 2.2, "#ffe066")
@@ -216,9 +223,27 @@ def ring(canvas: Canvas) -> None:
     canvas.fill(-canvas.circle(0, 0, 80), WHITE, 0.35, blur=30, within=canvas.circle(0, 0, 90))
 
 
+def pointer(canvas: Canvas) -> None:
+    corners = np.maximum(stroke(canvas.box(0, 0, 43, 43, 6), 2.6), 11 - abs(canvas.x))
+    canvas.inked(np.maximum(corners, 11 - abs(canvas.y)), WHITE, 1)
+
+
+def panel(canvas: Canvas) -> None:
+    shape = canvas.box(0, 0, 47, 47, 12)
+    canvas.fill(shape, INK, 0.93)
+    canvas.fill(stroke(shape + 0.7, 1.4), "#6a5d99")
+
+
+def key(canvas: Canvas) -> None:
+    canvas.fill(canvas.box(0, 0, 48, 48, 5), "#9a8fc4")
+    canvas.fill(canvas.box(0, -1, 48, 46, 5), "#ece7fa")
+
+
+# These are drawn twice, the second time as NAME_step, in mid-stride.
+WALKERS = [swarm, brute, guard, swimmer, wisp]
 FIGURES: list[Callable[[Canvas], None]] = [
-    *(player, swarm, brute, guard, swimmer, wisp, gem, heart, flare, crate, block),
-    *(door, door_open, teleporter, exit_shut, exit_open, alert, arrow, spark, ring),
+    *(player, *WALKERS, gem, heart, flare, crate, block, door, door_open, teleporter),
+    *(exit_shut, exit_open, alert, arrow, spark, ring, pointer, panel, key),
 ]
-SIZES = {brute: 2 * TILE, exit_shut: 2 * TILE, exit_open: 2 * TILE, ring: 4 * TILE}
-BLEEDS = {spark: WHITE, ring: WHITE, gem: WHITE, flare: WHITE, wisp: WHITE, exit_open: WHITE}
+SIZES = dict.fromkeys(["brute", "exit_shut", "exit_open"], 2 * TILE) | {"ring": 4 * TILE}
+GLOWING = ["spark", "ring", "gem", "flare", "wisp", "exit_open"]
