@@ -15,6 +15,7 @@ from .layer_sprites import LayerChange, LayerSprites
 from .tile_styles import Textures
 
 _LayerKey = tuple[str, int]  # its name, and how many earlier layers have that name
+_MANY_OBJECTS = 250_000  # about 30,000 sprites
 
 
 class SceneChange(NamedTuple):
@@ -62,14 +63,14 @@ class LevelScene:
     def _arrange(self, change: SceneChange) -> None:
         """Add new layers and follow a change of order. The rest stay as the game left them."""
         old_ranks = {key: rank for rank, key in enumerate(self._lists)}
-        shown = [self._names[key] for key, sprites in self._lists.items() if sprites in self.scene]
+        shown = [self._names[key] for key in self._lists if self._is_in_scene(key)]
         below, highest_rank = None, -1
         for key, layer_change in change.layers.items():
             if key not in old_ranks:
                 self._lists[key] = LayerSprites(len(layer_change.sources))
                 self._names[key] = self._free_name(key, change)
                 self._insert(key, below, shown[0] if shown else None)
-            elif self._lists[key] not in self.scene:
+            elif not self._is_in_scene(key):
                 continue
             elif old_ranks[key] < highest_rank:
                 self.scene.remove_sprite_list_by_object(self._lists[key])
@@ -77,6 +78,11 @@ class LevelScene:
             highest_rank = max(highest_rank, old_ranks.get(key, -1))
             below = self._names[key]
         self._lists = {key: self._lists[key] for key in change.layers}
+
+    def _is_in_scene(self, key: _LayerKey) -> bool:
+        """The game may have removed the list, or put one of its own under that name."""
+        name = self._names[key]
+        return name in self.scene and self.scene[name] is self._lists[key]
 
     def _insert(self, key: _LayerKey, below: str | None, above: str | None) -> None:
         name, sprites = self._names[key], self._lists[key]
@@ -104,9 +110,7 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():
-            # Moves the sprites to the oldest generation unvisited, which spares two long pauses.
-            gc.freeze()
-            gc.unfreeze()
         if was_enabled:
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                gc.collect()  # it owes one long pass: better now than in the middle of play
             gc.enable()

@@ -62,7 +62,7 @@ class _BoundedBuilder:
             # The oldest encoding has an element a cell. As CSV text it takes far less memory.
             self.tree.data(attributes.get("gid", "0") + ",")
         else:
-            self._count += 1
+            self._count += 1 + attributes.get("points", "").count(",")
             if self._count > MAX_ELEMENTS:
                 raise ValueError(_TOO_MANY)
             self.tree.start(tag, attributes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import reprlib
 from collections.abc import Collection
@@ -28,7 +29,14 @@ def number_of(value: object) -> float:
             raise TypeError
         return float(value)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):
-        return float("nan")
+        return math.nan
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    members = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(members, list):
+        return False
+    return levels == 0 or any(_is_deeper(member, levels - 1) for member in members)
 
 
 class Fields:
@@ -114,21 +122,25 @@ class Fields:
         """The class of a tile or object, which only Tiled 1.9 saves as "class"."""
         return self.text("class") or self.text("type")
 
-    def properties(self, key: str = "properties", depth: int = 0) -> dict[str, Any]:
+    def properties(self) -> dict[str, Any]:
         """Custom properties, by name."""
+        # A level of nesting is a list of properties and one of them.
+        if _is_deeper(self.raw.get("properties"), 2 * MAX_NESTING):
+            raise self.error(f"properties are nested deeper than the limit of {MAX_NESTING}.")
+        return self._members("properties")
+
+    def _members(self, key: str) -> dict[str, Any]:
         if isinstance(self.raw.get(key), dict):  # JSON before Tiled 1.2, and JSON class values
             return dict(self.raw[key])
-        return {item.text("name"): item._property_value(depth) for item in self.children(key)}
+        return {item.text("name"): item._property_value() for item in self.children(key)}
 
-    def _property_value(self, depth: int) -> Any:
-        if depth > MAX_NESTING:
-            raise self.error(f"properties are nested deeper than the limit of {MAX_NESTING}.")
+    def _property_value(self) -> Any:
         kind, value = self.text("type"), self.raw.get("value")
         match kind:
             case "class":
-                return self.properties("value", depth + 1)
+                return self._members("value")
             case "list":
-                return [item._property_value(depth + 1) for item in self.children("value")]
+                return [item._property_value() for item in self.children("value")]
             case "color":
                 return value or None
             case "bool" | "int" | "float" | "object":
@@ -139,7 +151,7 @@ class Fields:
         truth, number = truth_of(value), number_of(value)
         if kind == "bool" and truth is not None:
             return truth
-        if kind == "float" and (number == number or str(value).lower() == "nan"):
+        if kind == "float" and (not math.isnan(number) or str(value).lower() == "nan"):
             return number
         if kind in ("int", "object") and number.is_integer():
             return ObjectReference(number) if kind == "object" else int(number)

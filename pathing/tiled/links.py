@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import LevelError
 from .fields import truth_of
+from .limits import MAX_LINKS
 from .model import MapObject, ObjectReference, Point
 from .objects import LevelObject
 from .tags import checked_cost, find_property
@@ -53,6 +54,8 @@ def find_links(objects: dict[MapObject, LevelObject]) -> dict[LevelLink, str]:
         # Two pads that point at each other are one link.
         if (link.start, link.end, link.cost, link.enabled) not in ways_back:
             links[link] = item.place
+        if len(links) > MAX_LINKS:
+            raise LevelError(f"{item.place}: the map passes the limit of {MAX_LINKS} links.")
         if link.bidirectional:
             ways_back.add((link.end, link.start, link.cost, link.enabled))
     return links

@@ -75,6 +75,12 @@ class PictureLayer:
 
 
 def picture_of(tiled_map: TiledMap) -> list[PictureLayer]:
+    tile_layers = (layer for layer in tiled_map.layers if isinstance(layer, TileLayer))
+    if sum(np.count_nonzero(layer.cells >= 0) for layer in tile_layers) > limits.MAX_SPRITES:
+        raise LevelError(
+            f"{tiled_map.path}: the limit for drawing is {limits.MAX_SPRITES:,} tiles. "
+            "Split the map."
+        )
     pictures = []
     for layer in tiled_map.layers:
         if isinstance(layer, TileLayer):

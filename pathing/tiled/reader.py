@@ -23,7 +23,7 @@ from .model import (
 )
 from .object_reader import apply_template, place_of, read_object
 from .projection import read_projection
-from .tile_data import check_size, decode_layer, enclose, read_pieces
+from .tile_data import Pieces, check_size, decode_layer, enclose, read_pieces
 from .tilesets import TileTable, read_document
 
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
@@ -47,6 +47,7 @@ def read_map(path: Path, files: Files, previous: TiledMap | None = None) -> Tile
         tile_layers = (layer for layer in reader.layers if isinstance(layer, TileLayer))
         extent = enclose(layer.extent for layer in tile_layers) or extent
         check_size(fields, *extent[2:])
+    reader.decode_tiles()
     return TiledMap(
         path=path,
         projection=projection,
@@ -67,7 +68,8 @@ class _LayerReader:
         self._files = files
         self._infinite = infinite
         self._templates: dict[str, tuple[Fields, TileTable]] = {}
-        self._tile_count = 0
+        self._undecoded: list[tuple[TileLayer, Fields, Pieces]] = []
+        self._tile_count = self._corner_count = 0
 
     def read_members(self, parent: Fields, groups: tuple[Layer, ...]) -> None:
         if len(groups) > limits.MAX_NESTING:
@@ -88,6 +90,20 @@ class _LayerReader:
                     self.layers.append(group := Layer(**common))
                     self.read_members(fields, (group, *groups))
 
+    def decode_tiles(self) -> None:
+        """Left until every size is known to be within the limits."""
+        for layer, fields, pieces in self._undecoded:
+            gids = decode_layer(fields, pieces, layer.extent)
+            empty = gids & TILE_BITS == 0
+            distinct = np.unique(gids[~empty])
+            if len(distinct) > limits.MAX_DISTINCT_TILES:
+                raise fields.error(
+                    f"it passes the limit of {limits.MAX_DISTINCT_TILES:,} different tiles."
+                )
+            layer.palette = [self.tiles.find(gid, fields) for gid in distinct.tolist()]
+            layer.cells = np.searchsorted(distinct, gids).astype(np.int32)
+            layer.cells[empty] = -1
+
     def _read_tile_layer(self, fields: Fields, common: dict[str, Any]) -> TileLayer:
         pieces = read_pieces(fields, self._infinite)
         extent = enclose(rectangle for rectangle, _ in pieces) or (0, 0, 0, 0)
@@ -98,15 +114,9 @@ class _LayerReader:
             raise fields.error(
                 f"the layers pass the limit of {limits.MAX_TOTAL_TILES:,} tiles. Split the map."
             )
-        gids = decode_layer(fields, pieces, extent)
-        empty = gids & TILE_BITS == 0
-        distinct = np.unique(gids[~empty])
-        if len(distinct) > limits.MAX_DISTINCT_TILES:
-            raise fields.error(f"it passes the limit of {limits.MAX_DISTINCT_TILES:,} tile kinds.")
-        palette = [self.tiles.find(gid, fields) for gid in distinct.tolist()]
-        cells = np.searchsorted(distinct, gids).astype(np.int32)
-        cells[empty] = -1
-        return TileLayer(**common, extent=extent, cells=cells, palette=palette)
+        layer = TileLayer(**common, extent=extent, cells=np.zeros((0, 0), np.int32), palette=[])
+        self._undecoded.append((layer, fields, pieces))
+        return layer
 
     def _read_object_layer(self, fields: Fields, common: dict[str, Any]) -> ObjectLayer:
         objects = [self._read_object(member) for member in fields.children("objects")]
@@ -132,7 +142,11 @@ class _LayerReader:
             fields = apply_template(template, fields)
         named = fields.at(place_of(fields))
         gid = named.integer("gid", 0, 0, 2**32 - 1)
-        return read_object(fields, tiles.find(gid, named) if gid & TILE_BITS else None)
+        item = read_object(fields, tiles.find(gid, named) if gid & TILE_BITS else None)
+        self._corner_count += len(item.points)  # a template multiplies what the files hold
+        if self._corner_count > limits.MAX_ELEMENTS:
+            raise named.error(f"the map passes the limit of {limits.MAX_ELEMENTS:,} corners.")
+        return item
 
     def _read_template(self, source: str, user: str) -> tuple[Fields, TileTable]:
         path = beside(self._path, source)

@@ -15,6 +15,8 @@ from . import limits
 from .fields import Fields
 from .model import Rectangle
 
+Pieces = list[tuple[Rectangle, Fields]]
+
 
 def enclose(rectangles: Iterable[Rectangle]) -> Rectangle | None:
     """The smallest rectangle around those that are not empty."""
@@ -30,10 +32,12 @@ def check_size(fields: Fields, columns: int, rows: int) -> None:
         raise fields.error(f"it spans {columns} x {rows} tiles; {limits.SIZE_LIMIT}. Split it.")
 
 
-def read_pieces(layer: Fields, infinite: bool) -> list[tuple[Rectangle, Fields]]:
+def read_pieces(layer: Fields, infinite: bool) -> Pieces:
     """A layer's chunks, or the layer as one piece, before any is decoded."""
     pieces = layer.children("chunks")
-    if not pieces and (not infinite or str(layer.get("data", "")).strip(" \t\r\n[]")):
+    data = layer.get("data", "")
+    has_data = data.strip() if isinstance(data, str) else data
+    if not pieces and (has_data or not infinite):
         pieces = [layer]
     return [(_rectangle_of(piece), piece) for piece in pieces]
 
@@ -44,9 +48,7 @@ def _rectangle_of(piece: Fields) -> Rectangle:
     return piece.integer("x"), piece.integer("y"), columns, rows
 
 
-def decode_layer(
-    layer: Fields, pieces: list[tuple[Rectangle, Fields]], extent: Rectangle
-) -> NDArray[np.uint32]:
+def decode_layer(layer: Fields, pieces: Pieces, extent: Rectangle) -> NDArray[np.uint32]:
     """The gids over `extent`, as [row from the top, column]."""
     left, top, columns, rows = extent
     gids = np.zeros((rows, columns), np.uint32)

@@ -1,0 +1,259 @@
+"""Loading and reloading Tiled maps, beside `arcade.load_tilemap`.
+
+Run `python -m benchmarks.loading [grid] [scene] [save] [watch] [leak]`; with none, all run.
+"""
+
+import argparse
+import gc
+import os
+import statistics
+import tempfile
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+os.environ.setdefault("ARCADE_HEADLESS", "True")
+
+import arcade
+import numpy as np
+import pymunk
+from PIL import Image
+
+import pathing
+
+FRAME = 1 / 60
+LAYERS = ("Ground", "Detail")
+FLOORS, KINDS = 48, 64  # gids above FLOORS are walls
+
+MAP = """<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down"
+ width="{side}" height="{side}" tilewidth="32" tileheight="32" infinite="0"
+ nextlayerid="3" nextobjectid="1">
+<tileset firstgid="1" name="tiles" tilewidth="32" tileheight="32" tilecount="64" columns="8">
+<image source="tiles.png" width="256" height="256"/>{walls}</tileset>
+{layers}
+</map>"""
+LAYER = """<layer id="{id}" name="{name}" width="{side}" height="{side}">
+<data encoding="csv">{data}</data></layer>"""
+
+
+class Town:
+    """A map of two full layers, with blocks of wall tiles on the second."""
+
+    def __init__(self, folder, side):
+        self.path = Path(folder) / f"town_{side}.tmx"
+        self._random = np.random.default_rng(side)
+        self._gids = self._random.integers(1, FLOORS + 1, (2, side, side))
+        blocks = np.kron(self._random.random((side // 4, side // 4)) < 0.2, np.ones((4, 4), bool))
+        self._gids[1][blocks] = self._random.integers(FLOORS + 1, KINDS + 1, blocks.sum())
+        pixels = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
+        Image.fromarray(pixels).save(self.path.with_name("tiles.png"))
+        self.save()
+
+    def edit(self, count):
+        rows, columns = self._random.integers(0, self._gids.shape[1], (2, count))
+        self._gids[1, rows, columns] = self._random.integers(1, KINDS + 1, count)
+
+    def save(self):
+        side = self._gids.shape[1]
+        layers = (
+            LAYER.format(id=number, name=name, side=side, data=",".join(map(str, gids.flat)))
+            for number, (name, gids) in enumerate(zip(LAYERS, self._gids, strict=True), 1)
+        )
+        walls = "".join(f'<tile id="{number}" type="wall"/>' for number in range(FLOORS, KINDS))
+        temporary = self.path.with_suffix(".saving")
+        temporary.write_text(MAP.format(side=side, walls=walls, layers="\n".join(layers)))
+        temporary.replace(self.path)
+
+
+def resident_mib():
+    """Linux only."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def our_grid(path):
+    return pathing.GridManager.from_level(pathing.load_level(path))
+
+
+def our_scene(path):
+    return _uploaded(pathing.load_level(path).scene)
+
+
+def arcade_scene(path):
+    return _uploaded(arcade.Scene.from_tilemap(arcade.load_tilemap(path)))
+
+
+def _uploaded(scene):
+    """Our lists put off their OpenGL work until they are drawn. Count it."""
+    for name in LAYERS:
+        scene[name].write_sprite_buffers_to_gpu()
+    return scene
+
+
+def _measure(load, warm_up_path, path):
+    arcade.Window(64, 64, visible=False)
+    load(warm_up_path)
+    gc.collect()
+    memory, start = resident_mib(), time.perf_counter()
+    kept = load(path)  # noqa: F841 - its memory is measured
+    return time.perf_counter() - start, resident_mib() - memory
+
+
+def measure(load, folder, side, runs):
+    """Median seconds and MiB of a load, each in a new process that has loaded a tiny map."""
+    paths = (Town(folder, 8).path, Town(folder, side).path)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        results = [pool.submit(_measure, load, *paths).result() for _ in range(runs)]
+    return np.median(results, axis=0)
+
+
+def compare(title, load, folder, side, runs):
+    seconds, memory = measure(load, folder, side, runs)
+    their_seconds, their_memory = measure(arcade_scene, folder, side, runs)
+    print(
+        f"{title}, {side}x{side}: {1000 * seconds:.1f} ms and {memory:.0f} MiB; Arcade "
+        f"{1000 * their_seconds:.0f} ms and {their_memory:.0f} MiB; {their_seconds / seconds:.1f}x"
+    )
+
+
+class Game:
+    """Chasers on a watched level with pymunk walls, in a window."""
+
+    def __init__(self, town, chasers):
+        self.window = arcade.Window(800, 600, visible=False)
+        self.level = pathing.load_level(town.path)
+        self.space = pymunk.Space()
+        manager = pathing.GridManager.from_level(self.level)
+        manager.add_walls(self.space)
+        self.navigation = pathing.Navigation(manager, watch=True)
+        rows, columns = np.nonzero(~self.level.ground().blocked)
+        spots = np.random.default_rng(0).choice(len(rows), chasers + 1, replace=False)
+        self.player, *self.chasers = (
+            arcade.SpriteSolidColor(20, 20, 32.0 * columns[spot] + 16, 32.0 * rows[spot] + 16)
+            for spot in spots
+        )
+        for sprite in self.chasers:
+            self.navigation.add_agent(sprite, speed=140).chase(self.player)
+        self.tick()
+        self.draw()
+
+    def tick(self):
+        start = time.perf_counter()
+        self.navigation.update(FRAME)
+        return time.perf_counter() - start
+
+    def draw(self):
+        self.level.scene.draw()
+        self.window.ctx.finish()
+        self.window.ctx.gc()
+
+    def show_save(self):
+        """Play at 60 Hz until the save is drawn. Gives the seconds, and the longest tick."""
+        revision, start, ticks = self.level.revision, time.perf_counter(), []
+        while self.level.revision == revision:
+            frame_start = time.perf_counter()
+            ticks.append(self.tick())
+            self.draw()
+            time.sleep(max(0, frame_start + FRAME - time.perf_counter()))
+        seconds = time.perf_counter() - start
+        return seconds, max(*ticks, *(self.tick() for _ in range(10)))
+
+
+def bench_grid(folder, options):
+    compare("File to grid", our_grid, folder, 256, options.runs)
+
+
+def bench_scene(folder, options):
+    for side in options.sides:
+        compare("File to scene", our_scene, folder, side, options.runs)
+
+
+def bench_save(folder, options):
+    town = Town(folder, 256)
+    game = Game(town, chasers=100)
+    results = []
+    for _ in range(20):
+        town.edit(300)
+        town.save()
+        results.append(game.show_save())
+    start = time.perf_counter()
+    game.draw()
+    drawing = time.perf_counter() - start
+    seconds, ticks = 1000 * np.array(results).T
+    print(
+        f"Save to screen, 300 tiles of 256x256, 20 saves: median {np.median(seconds):.0f} ms, "
+        f"worst {seconds.max():.0f} ms; longest tick {ticks.max():.1f} ms; "
+        f"one draw takes {1000 * drawing:.0f} ms"
+    )
+
+
+def bench_watch(folder, options):
+    path = Town(folder, 256).path
+    many = Path(folder) / "many.tmx"
+    image = path.with_name("tiles.png").read_bytes()
+    layers = ""
+    for number in range(500):
+        many.with_name(f"{number}.png").write_bytes(image)
+        layers += f'<imagelayer name="{number}"><image source="{number}.png"/></imagelayer>'
+    many.write_text(path.read_text().replace("</map>", layers + "</map>"))
+    for level in map(pathing.load_level, (path, many)):
+        times = []
+        for _ in range(10_000):
+            start = time.perf_counter()
+            level.poll()
+            times.append(time.perf_counter() - start)
+        mean = statistics.mean(times)
+        print(
+            f"Watching {len(level.files)} files: {1e6 * mean:.1f} us, {mean / FRAME:.2%} of a frame"
+        )
+
+
+def bench_leak(folder, options):
+    town = Town(folder, 64)
+    game = Game(town, chasers=20)
+    for count in range(-50, 501):
+        # Every other save undoes the last, so that the samples are of one and the same map.
+        if count % 2:
+            town.edit(100)
+            town.save()
+        else:
+            town = Town(folder, 64)
+        revision = game.level.revision
+        while game.level.revision == revision:
+            game.tick()
+        if count % 250 == 0:
+            game.draw()
+            gc.collect()
+            print(
+                f"After {count} reloads: {resident_mib():.1f} MiB, {len(gc.get_objects())} "
+                f"objects, {threading.active_count()} threads, {len(game.space.shapes)} shapes"
+            )
+
+
+PARTS = {
+    "grid": bench_grid,
+    "scene": bench_scene,
+    "save": bench_save,
+    "watch": bench_watch,
+    "leak": bench_leak,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--sides", type=int, nargs="+", default=[100, 256, 512])
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"unknown parts: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for part in options.parts or PARTS:
+            PARTS[part](folder, options)
+
+
+if __name__ == "__main__":
+    main()
