@@ -11,11 +11,15 @@ from .core.flow_field import FlowField
 from .core.grid import Grid
 from .core.layout import Node
 from .core.path import Path
+from .core.service import PathRequest, PathService
+from .core.warm_up import warm_up
 from .errors import LevelError
 
 if TYPE_CHECKING:
+    from .scene.agent import NavigationAgent, Status
     from .scene.level import Level, LevelObject, load_level
     from .scene.manager import GridManager
+    from .scene.navigation import Navigation
 
 __all__ = [
     "FlowField",
@@ -25,15 +29,24 @@ __all__ = [
     "LevelError",
     "LevelObject",
     "Link",
+    "Navigation",
+    "NavigationAgent",
     "Node",
     "Path",
+    "PathRequest",
+    "PathService",
+    "Status",
     "load_level",
+    "warm_up",
 ]
 
 _SCENE_MODULES = {
     "GridManager": "manager",
     "Level": "level",
     "LevelObject": "level",
+    "Navigation": "navigation",
+    "NavigationAgent": "agent",
+    "Status": "agent",
     "load_level": "level",
 }
 

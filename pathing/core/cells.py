@@ -97,6 +97,9 @@ class Cells:
         self.cell_size = cell_size
         self.rule = rule
         self.blocked = np.ones((self.height, self.width), bool)
+        # `blocked` is always `walls | covered`, so that obstacles never lose what lies beneath.
+        self.walls = self.blocked.copy()
+        self.covered = np.zeros_like(self.blocked)
         self.costs = np.ones((self.height, self.width))
         self.terrain: dict[str, NDArray[np.bool_]] = {}
         self.links: list[Link] = []
@@ -111,6 +114,16 @@ class Cells:
     def record_links(self, *, opens: bool) -> None:
         self.record(Change((1, 1, 1, 1), opens, links=True))
 
+    def place_link(
+        self, link: Link, start: Point, end: Point, cost: float, bidirectional: bool
+    ) -> None:
+        """Put a link here, or move it. It keeps its switch, and whoever holds it still does."""
+        link._cells, link._start, link._end = self, start, end
+        link._cost, link._bidirectional = cost, bidirectional
+        if link not in self.links:
+            self.links.append(link)
+        self.record_links(opens=True)
+
     def changes_since(self, version: int) -> list[Change]:
         missed = self.version - version
         if version < 0 or missed > len(self._log):
@@ -121,9 +134,11 @@ class Cells:
         """Assign to a box of one of our arrays, and log the cells that really changed."""
         old = table[window(box)]
         differs = old != values
-        prices = table is not self.blocked
+        prices = table is not self.walls and table is not self.covered
         opens = (prices and table is not self.costs) or bool(np.any(values < old))
         old[...] = values
+        if not prices:
+            self.blocked[window(box)] = self.walls[window(box)] | self.covered[window(box)]
         if differs.all():
             boxes = [box]
         else:

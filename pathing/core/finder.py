@@ -95,7 +95,7 @@ class Finder:
         start: Point,
         radius: float,
         smooth: bool = True,
-        most_steps: int = UNLIMITED,
+        most_turns: int = UNLIMITED,
     ) -> Path | None:
         """The way down a field to one of its goals, which are world points by node."""
         graph, route = network.graph, self.route
@@ -104,7 +104,7 @@ class Finder:
             return None
         while True:
             route.complete = (
-                trace_field(graph, field, route, most_steps) and route.goal_node in goals
+                trace_field(graph, field, route, most_turns) and route.goal_node in goals
             )
             if route.complete:
                 route.goal_x, route.goal_y = locate(graph, goals[route.goal_node], radius)[1]

@@ -10,9 +10,9 @@ from .checks import Point, PointLike, as_point
 from .finder import Finder
 from .network import Network
 from .path import Path
-from .scratch import add_goals, blank_field, new_field, spread_field
+from .scratch import UNLIMITED, add_goals, blank_field, new_field, spread_field
 
-LOOK_AHEAD = 256  # Steps of the way that `direction_at` pulls taut.
+LOOK_AHEAD = 24  # Turns of the way that `direction_at` pulls taut.
 SLICE = 2048  # Nodes to expand between looks at whether a point has been reached.
 
 
@@ -72,12 +72,12 @@ class FlowField:
 
     def path_from(self, point: PointLike, *, smooth: bool = True) -> Path | None:
         """The path from a point to the nearest goal, or `None` where there is no way."""
-        return self._path(as_point(point, "point"), bool(smooth), self._network.cells.blocked.size)
+        return self._path(as_point(point, "point"), bool(smooth), UNLIMITED)
 
-    def _path(self, start: Point, smooth: bool, most_steps: int) -> Path | None:
+    def _path(self, start: Point, smooth: bool, most_turns: int) -> Path | None:
         self._cover(start)
         return self._finder.field_path(
-            self._network, self._field, self._goal_nodes, start, self._radius, smooth, most_steps
+            self._network, self._field, self._goal_nodes, start, self._radius, smooth, most_turns
         )
 
     @property

@@ -53,7 +53,7 @@ class Layout:
         if size < 1e-9 * max(abs(corner[0]), abs(corner[1]), 1):
             raise ValueError(f"cell_size {size:g} is too small to tell cells apart at {corner}")
         self._cells = cells = Cells(mask.shape, corner, size, DIAGONAL_RULES.index(diagonals))
-        cells.blocked[1:-1, 1:-1] = mask
+        cells.blocked[1:-1, 1:-1] = cells.walls[1:-1, 1:-1] = mask
         if costs is not None:
             cells.costs[1:-1, 1:-1] = as_costs(costs, "costs", mask.shape)
         for name, ground in _checked_terrain(terrain, mask.shape).items():
@@ -141,9 +141,10 @@ class Layout:
         cells, blocked = self._cells, bool(blocked)
         box = self._box(cell, size)
         if size is not None:
-            cells.write(cells.blocked, box, blocked)
-        elif cells.blocked[box[1], box[0]] != blocked:  # The common case, without array overhead.
-            cells.blocked[box[1], box[0]] = blocked
+            cells.write(cells.walls, box, blocked)
+        elif cells.walls[box[1], box[0]] != blocked:  # The common case, without array overhead.
+            cells.walls[box[1], box[0]] = blocked
+            cells.blocked[box[1], box[0]] = blocked or cells.covered[box[1], box[0]]
             cells.record(Change(box, opens=not blocked))
 
     def set_cost(self, cell: Cell, cost: float, *, size: Cell | None = None) -> None:
@@ -169,7 +170,7 @@ class Layout:
         cells = self._cells
         writes: list[tuple[Any, NDArray[Any]]] = list(_checked_terrain(terrain, None).items())
         if blocked is not None:
-            writes.append((cells.blocked, as_mask(blocked, "blocked")))
+            writes.append((cells.walls, as_mask(blocked, "blocked")))
         if costs is not None:
             writes.append((cells.costs, as_costs(costs, "costs", None)))
         boxes = [self._box(cell, (values.shape[1], values.shape[0])) for _, values in writes]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..kernels.placing import locate
 from ..kernels.regions import Race, join_regions, split_regions
 from ..kernels.surface import CLEAR, HAIR, NEVER, SLACK, Box
 from .cells import Cells, Change, Link
-from .checks import Point, as_cost
+from .checks import as_cost
 from .landmarks import Landmarks
 from .view import Prices, View
 
@@ -163,8 +164,8 @@ class Network:
         row, column = divmod(node, self.cells.width)
         return column, row, column + 1, row + 1
 
-    def place_of(self, node: int) -> Point:
-        """Where a node stands, as a world point."""
+    def place_of(self, node: Any) -> tuple[Any, Any]:
+        """The world x and y where a node stands, or where each of an array of nodes does."""
         row, column = divmod(node, self.cells.width)
         size, (left, bottom), shift = self.cells.cell_size, self.cells.origin, self.graph.shift - 1
         return left + (column + shift) * size, bottom + (row + shift) * size

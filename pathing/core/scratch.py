@@ -68,10 +68,17 @@ def blank_field(field: Field, cells: Cells) -> None:
     field.distances.fill(math.inf)
 
 
-def add_goals(graph: Graph, field: Field, nodes: NDArray[np.int32], distance: float = 0) -> None:
+def add_goals(
+    graph: Graph,
+    field: Field,
+    nodes: NDArray[np.int32],
+    distances: NDArray[np.float64] | None = None,
+) -> None:
+    """Start a blank field from some nodes, at distance 0 unless told."""
     while len(field.heap.keys) < len(nodes) + 2:
         field.heap.grow()
-    seed_field(graph, field, nodes, float(distance))
+    field.distances[nodes] = 0 if distances is None else distances
+    seed_field(graph, field, nodes)
 
 
 def spread_field(graph: Graph, field: Field, budget: int = UNLIMITED) -> bool:

@@ -48,7 +48,8 @@ class View:
         price = np.zeros(cells.costs[part].shape)
         for name, cost in self.prices:
             np.maximum(price, cost, out=price, where=cells.terrain[name][part])
-        self.blocked[part] = np.where(price > 0, np.isinf(price), cells.blocked[part])
+        walls = np.where(price > 0, np.isinf(price), cells.walls[part])
+        self.blocked[part] = walls | cells.covered[part]
         self.costs[part] = np.where((price > 0) & np.isfinite(price), price, cells.costs[part])
 
     def _measure_costs(self, box: Box) -> None:

@@ -128,13 +128,12 @@ def spread(graph: Graph, field: Field, distances: Floats, budget: int) -> int:
 
 
 @kernel
-def seed_field(graph: Graph, field: Field, goals: Ints, distance: float) -> None:
-    """Queue goal nodes on a field whose queue is spent or unwanted. The heap must have room."""
+def seed_field(graph: Graph, field: Field, goals: Ints) -> None:
+    """Start the queue afresh from goal nodes, whose distances are set. The heap must have room."""
     clear_queue(graph, field)
     for goal in goals:
-        field.distances[goal] = distance
         field.arrivals[goal] = AT_GOAL
-        push(field.heap, distance, goal)
+        push(field.heap, field.distances[goal], goal)
 
 
 @kernel

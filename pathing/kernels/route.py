@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from .compiler import helper, inline, kernel
 from .field import AT_GOAL, BY_LINK, Field
 from .geometry import Point, distance
@@ -142,12 +144,12 @@ def trace_search(graph: Graph, search: Search, route: Route) -> None:
 
 
 @kernel
-def trace_field(graph: Graph, field: Field, route: Route, most_steps: int) -> bool:
+def trace_field(graph: Graph, field: Field, route: Route, most_turns: int) -> bool:
     """Fill the trail down a field from the start, which it must have reached. True at a goal."""
     trail, node, heading = route.trail, route.start_node, -1
     restart(trail)
-    for _ in range(most_steps):
-        arrival = field.arrivals[node]
+    while trail.size < most_turns and not trail.overflowed:
+        arrival = field.arrivals[np.uint64(node)]
         if arrival == AT_GOAL:
             break
         if arrival >= BY_LINK:

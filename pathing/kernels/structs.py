@@ -7,8 +7,8 @@ call, which costs more than a short search. A struct is one pointer:
         size: int
         keys: Floats
 
-Kernels read any field and assign numbers. Only Python assigns arrays and nested structs. It checks
-their types and keeps them alive, so kernels need neither allocation nor reference counts.
+Kernels read any field and assign numbers. Only Python assigns arrays, structs and lists of structs.
+It checks their types and keeps them alive, so kernels need neither allocation nor reference counts.
 """
 
 import ctypes
@@ -36,11 +36,12 @@ Shorts = Annotated[NDArray[np.int16], np.int16, 1]
 Ints = Annotated[NDArray[np.int32], np.int32, 1]
 Words = Annotated[NDArray[np.uint64], np.uint64, 1]
 Floats = Annotated[NDArray[np.float64], np.float64, 1]
+Vectors = Annotated[NDArray[np.complex128], np.complex128, 1]
 ShortTable = Annotated[NDArray[np.int16], np.int16, 2]
 IntTable = Annotated[NDArray[np.int32], np.int32, 2]
 FloatTable = Annotated[NDArray[np.float64], np.float64, 2]
 
-_NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64, type(None): types.none}
+_NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64, complex: types.complex128}
 _C_NUMBERS: dict[type, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
 _REFERENCE = ctypes.c_int64 * 3  # An address, then an array's shape.
 
@@ -52,6 +53,10 @@ def numba_type(hint: Any) -> Any:
         return types.Array(getattr(types, np.dtype(element).name), dimensions, "C")
     if get_origin(hint) is tuple:
         return types.Tuple([numba_type(item) for item in get_args(hint)])
+    if get_origin(hint) is list:  # Of structs: an array of their addresses.
+        return types.Array(numba_type(get_args(hint)[0]), 1, "C")
+    if hint is type(None):
+        return types.none
     return _NUMBERS.get(hint) or hint._numba_type_
 
 
@@ -66,22 +71,27 @@ class StructType(types.Type):
 
 
 class _Reference:
-    """An array or struct field. With no `__get__`, reads go straight to the instance's dict."""
+    """A field that is not a number. With no `__get__`, reads go straight to the instance's dict."""
 
     def __init__(self, name: str, hint: Any) -> None:
-        self.name = name
-        self.hint = hint
-        self.array_type = get_args(hint)[1:]
+        self.name, self.slot = name, f"_{name}"
+        self.hint, self.kind, self.details = hint, get_origin(hint), get_args(hint)
 
     def __set__(self, owner: "Struct", value: Any) -> None:
-        if not self.array_type:
-            valid = isinstance(value, self.hint)
+        if self.kind is Annotated:
+            valid = (value.dtype.type, value.ndim) == self.details[1:] and value.flags.c_contiguous
+            words = (value.ctypes.data, *value.shape)
+        elif self.kind is list:
+            valid = all(isinstance(item, self.details[0]) for item in value)
+            value = tuple(value)
+            addresses = (ctypes.c_void_p * len(value))(*map(ctypes.addressof, value))
+            owner.__dict__[f"{self.name}_addresses"] = addresses
+            words = (ctypes.addressof(addresses), len(value))
         else:
-            valid = (value.dtype.type, value.ndim) == self.array_type and value.flags.c_contiguous
+            valid, words = isinstance(value, self.hint), (ctypes.addressof(value),)
         if not valid:
             raise TypeError(f"{type(owner).__name__}.{self.name} must be {self.hint}")
-        words = (value.ctypes.data, *value.shape) if self.array_type else (ctypes.addressof(value),)
-        setattr(owner, f"_{self.name}", words)
+        setattr(owner, self.slot, words)
         owner.__dict__[self.name] = value
 
 
@@ -177,7 +187,7 @@ def _get_field(context: Any, builder: Any, struct: StructType, value: Any, name:
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     field, offset = signature.args[0].layout[name]
-    if field not in _NUMBERS.values():
+    if isinstance(field, (types.Array, StructType)):
         raise TypeError(f"a kernel can assign only numbers, not {name}")
     value = context.cast(builder, arguments[1], signature.args[1], field)
     pointer = _pointer(builder, arguments[0], offset, context.get_data_type(field))

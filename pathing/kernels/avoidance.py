@@ -1,0 +1,189 @@
+"""How agents share the ground: they see others coming, give way, and are pushed apart.
+
+Of two that go the same way, the one behind gives way, so no pressure builds up at a door and the
+one in front is always free to go. Those that meet step aside. Those that get nowhere squeeze past
+each other. Those at rest are walked round, and yield when they are pushed.
+"""
+
+import math
+
+import numpy as np
+
+from .compiler import helper, inline
+from .crowd import AGENT, NONE, RESTING, SETTLED_MATE, WALKING, Agents, Crowd
+from .following import crowd_radius
+from .neighbours import MAX_RUN, NEAR, bin_at, bin_size, run_of, wrapped
+from .vectors import cross, dot, norm, scaled, to_left
+
+FORESIGHT = 0.6  # Seconds ahead that a collision is seen.
+CLOSING_RATE = 12.0  # An agent closes a gap at no more than this many gaps a second.
+TIGHTEST = 0.3  # The share of their usual spacing that two squeeze down to.
+AT_EASE = 0.97  # Two at rest may keep this share of their spacing, so that they fall asleep.
+GOLDEN_ANGLE = 2.399963
+
+
+@helper
+def look_ahead(crowd: Crowd, agent: int) -> None:
+    """Set `swerve` to pass the first agent that this one is about to run into."""
+    agents, neighbours = crowd.agents, crowd.neighbours
+    here, wish, heading = agents.position[agent], agents.wish[agent], agents.heading[agent]
+    soonest, swerve = min(FORESIGHT, agents.remaining[agent] / agents.speed[agent]), 0.0
+    bin = bin_at(neighbours, here + scaled(heading, 2.5 * bin_size(neighbours)))
+    for rows in range(-2, 3):
+        first, end = run_of(neighbours, bin, rows, -2, 2)
+        for index in range(first, min(end, first + MAX_RUN)):
+            other = neighbours.members[wrapped(neighbours, index)]
+            if agents.goal[other] == agents.goal[agent]:
+                continue
+            offset, closing = agents.position[other] - here, wish - agents.drive[other]
+            closing += agents.deflection[other]
+            time = dot(offset, closing) / (dot(closing, closing) + 1e-9)
+            if not (0 < time < soonest and dot(offset, heading) > 0):
+                continue
+            spacing = 1.1 * (agents.radius[agent] + agents.radius[other])
+            miss = cross(closing, offset) / norm(closing)
+            if abs(miss) < spacing:
+                # Head-on, both keep right. Each takes its part of the way that they must part.
+                side = -1.0 if miss > -0.1 * spacing else 1.0
+                part = 0.6 if agents.activity[other] == WALKING else 1.1
+                needed = part * (spacing + side * miss) / (time * agents.speed[agent])
+                soonest, swerve = time, side * min(needed, 0.8)
+    agents.swerve[agent] = swerve
+
+
+@inline
+def _give_way(agents: Agents, agent: int, other: int, toward: complex, gap: float) -> float:
+    """Take from an agent's `steer` what would run it into the other. Gives the speed taken."""
+    leaving = max(dot(agents.velocity[other], toward), 0.0)
+    excess = dot(agents.steer[agent], toward) - leaving - max(gap, 0.0) * CLOSING_RATE
+    excess = max(excess, 0.0)
+    agents.steer[agent] -= scaled(toward, excess)
+    return excess
+
+
+@inline
+def _go_round(agents: Agents, agent: int, toward: complex, speed: float) -> None:
+    """Turn speed aside, keeping to one side for as long as anyone is in the way."""
+    if speed > 0:
+        side = agents.side[agent]
+        if side == 0:
+            side = -1.0 if cross(agents.heading[agent], toward) > -0.15 else 1.0
+        agents.side[agent] = side = math.copysign(1.0, side)
+        agents.steer[agent] += scaled(to_left(toward), side * speed)
+
+
+@helper
+def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: float) -> float:
+    """A walker comes to one that stands. Gives the walker's share of any push."""
+    agents = crowd.agents
+    mates = agents.goal[agent] == agents.goal[other] and agents.finished[other]
+    if not mates:
+        if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
+            _go_round(agents, agent, toward, 0.5 * _give_way(agents, agent, other, toward, gap))
+        return 0.15
+    agents.contacts[agent] |= SETTLED_MATE
+    taken = _give_way(agents, agent, other, toward, gap)
+    if agents.remaining[agent] > crowd_radius(crowd, agent):
+        _go_round(agents, agent, toward, taken)
+    return 0.85
+
+
+@helper
+def _meet_oncoming(agents: Agents, first: int, second: int, toward: complex, gap: float) -> float:
+    """Both step aside, and the one with farther to go is pushed more. Gives the first's share."""
+    for agent, other, direction in ((first, second, toward), (second, first, -toward)):
+        taken = _give_way(agents, agent, other, direction, gap)
+        agents.steer[agent] += scaled(direction, taken * max(agents.squeeze[agent], 0.3))
+        _go_round(agents, agent, direction, 0.7 * taken)
+    return 0.7 if agents.remaining[first] > agents.remaining[second] else 0.3
+
+
+@inline
+def _meet(
+    crowd: Crowd, first: int, second: int, toward: complex, gap: float
+) -> tuple[float, float]:
+    """Settle who gives way. Gives the first's share of a push, and the share of spacing to keep."""
+    agents = crowd.agents
+    first_walks, second_walks = (
+        agents.activity[first] == WALKING,
+        agents.activity[second] == WALKING,
+    )
+    mates = agents.goal[first] == agents.goal[second]
+    squeezed = (
+        1.0 if mates else 1 - (1 - TIGHTEST) * max(agents.squeeze[first], agents.squeeze[second])
+    )
+    if not (first_walks and second_walks):
+        if first_walks:
+            return _meet_standing(crowd, first, second, toward, gap), squeezed
+        if second_walks:
+            return 1 - _meet_standing(crowd, second, first, -toward, gap), squeezed
+        return 0.5, AT_EASE
+    if mates:
+        behind = agents.remaining[first] > agents.remaining[second]
+    elif dot(agents.heading[first], agents.heading[second]) < -0.2:
+        return _meet_oncoming(agents, first, second, toward, gap), squeezed
+    else:
+        behind = dot(agents.heading[first] + agents.heading[second], toward) > 0
+        squeezed = 1.0 if agents.stall[first] + agents.stall[second] < 6 else squeezed
+    follower, leader = (first, second) if behind else (second, first)
+    toward = scaled(toward, 1.0 if behind else -1.0)
+    taken = _give_way(agents, follower, leader, toward, gap)
+    if agents.speed[follower] > 1.1 * agents.speed[leader] and agents.stall[leader] < 0.3:
+        _go_round(agents, follower, toward, taken)
+    return 0.8 if behind else 0.2, squeezed
+
+
+@helper
+def give_way(crowd: Crowd) -> None:
+    """Adjust `steer` for each near pair, and note how the pair is to be kept apart."""
+    agents, neighbours = crowd.agents, crowd.neighbours
+    kept = 0
+    for pair in range(neighbours.count):
+        first, second = np.uint64(neighbours.firsts[pair]), np.uint64(neighbours.seconds[pair])
+        offset = agents.position[second] - agents.position[first]
+        radius, other_radius = agents.radius[first], agents.radius[second]
+        apart, spacing = norm(offset) + 1e-12, radius + other_radius
+        if apart > NEAR * spacing:
+            continue
+        agents.contacts[first] |= AGENT
+        agents.contacts[second] |= AGENT
+        share, tightness = _meet(crowd, first, second, scaled(offset, 1 / apart), apart - spacing)
+        if radius != other_radius:  # The larger is the harder to push.
+            share *= other_radius**2 / (share * other_radius**2 + (1 - share) * radius**2)
+        if tightness == AT_EASE and apart > spacing * (2 * AT_EASE - 1):
+            continue
+        slot = np.uint64(kept)
+        neighbours.firsts[slot], neighbours.seconds[slot] = first, second
+        neighbours.spacings[slot], neighbours.shares[slot] = spacing * tightness, share
+        kept += 1
+    neighbours.count = kept
+
+
+@helper
+def push_apart(crowd: Crowd) -> None:
+    """One round of moving each pair's proposals out of each other."""
+    proposal, neighbours = crowd.agents.proposal, crowd.neighbours
+    for pair in range(neighbours.count):
+        first, second = np.uint64(neighbours.firsts[pair]), np.uint64(neighbours.seconds[pair])
+        offset, spacing = proposal[second] - proposal[first], neighbours.spacings[pair]
+        square = dot(offset, offset)
+        if square < spacing * spacing:
+            if square < 1e-12:  # On one spot: any direction will do, if each pair has its own.
+                angle = GOLDEN_ANGLE * pair
+                offset, square = complex(math.cos(angle) * 1e-6, math.sin(angle) * 1e-6), 1e-12
+            push = scaled(offset, spacing / math.sqrt(square) - 1)
+            proposal[first] -= scaled(push, neighbours.shares[pair])
+            proposal[second] += scaled(push, 1 - neighbours.shares[pair])
+
+
+@inline
+def keep_off_goal(crowd: Crowd, agent: int) -> None:
+    """Chasers stand round their quarry, not on it."""
+    agents, goal = crowd.agents, crowd.agents.goal[agent]
+    if goal == NONE or not agents.finished[agent] or not agents.avoids[agent]:
+        return
+    spacing = min(agents.stop_distance[agent], crowd.goals.radius[goal] + agents.radius[agent])
+    offset = agents.proposal[agent] - crowd.goals.position[goal]
+    apart = norm(offset)
+    if 0 < apart < spacing * (0.9 if agents.activity[agent] == RESTING else 0.8):
+        agents.proposal[agent] += scaled(offset, 0.25 * (spacing / apart - 1))

@@ -1,0 +1,52 @@
+"""Turns a field of distances from a threat into a field that leads away from it."""
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from .compiler import inline, kernel
+from .field import AT_GOAL, Field
+from .graph import MOVES, STEP_LENGTH, Graph, step_of
+from .heap import has_room, least_key, pop, push
+from .structs import Ints
+
+# Staying somewhere costs this much for each cell that it is short of safety, so an agent will walk
+# a few cells out of its way for each cell that it gains. That keeps it out of shallow dead ends.
+EXPOSURE = 4.0
+
+
+@inline
+def _dread(distance: float, safe: float) -> float:
+    """Getting nearer costs the rise in this. To brush past the threat costs more than any refuge."""
+    return 3 * EXPOSURE * safe / (distance + 1.5)
+
+
+@kernel
+def plan_escape(graph: Graph, threat: Field, escape: Field, nodes: Ints, safe: float) -> bool:
+    """Dijkstra from every one of `nodes` as a refuge. False if the heap ran out of room.
+
+    Distances here count cells of the cheapest ground. `escape` must start out blank.
+    """
+    heap, per_cell = escape.heap, 1 / graph.surface.cheapest
+    heap.size = 0
+    if not has_room(heap, len(nodes)):
+        return False
+    for node in nodes:
+        escape.distances[node] = EXPOSURE * max(safe - threat.distances[node] * per_cell, 0.0)
+        escape.arrivals[node] = AT_GOAL
+        push(heap, escape.distances[node], node)
+    while heap.size and has_room(heap, 8):
+        cost, node = least_key(heap), pop(heap)
+        moves = graph.marks[node] & MOVES if cost == escape.distances[node] else 0
+        dread = _dread(threat.distances[node] * per_cell, safe)
+        while moves:
+            direction = trailing_zeros(moves)
+            moves &= moves - 1
+            before = node + step_of(graph, direction)
+            rise = max(dread - _dread(threat.distances[before] * per_cell, safe), 0.0)
+            total = cost + STEP_LENGTH[direction] + rise
+            if (
+                total < escape.distances[before] - 1e-9
+                and threat.distances[before] * per_cell < safe
+            ):
+                escape.distances[before], escape.arrivals[before] = total, direction
+                push(heap, total, before)
+    return heap.size == 0

@@ -1,0 +1,239 @@
+"""What each agent would do alone: walk its route, and know when it has arrived."""
+
+import math
+
+from .compiler import helper, inline, kernel
+from .crowd import (
+    AGENT,
+    BY_GAME,
+    BY_US,
+    FINISHED,
+    LINK_REACHED,
+    NONE,
+    ON_LINK,
+    RESTING,
+    SETTLED_MATE,
+    TARGET_REACHED,
+    WALKING,
+    WALL,
+    WAYPOINT_REACHED,
+    Crowd,
+    goal_of,
+    graph_of,
+    has_route,
+)
+from .surface import NEVER, cell_index, is_open, walk_cost
+from .vectors import dot, in_cells, norm, scaled
+from .walls import can_walk, move_agent
+
+PACKING = 0.8  # The share of the ground that a settled crowd covers.
+SIGHT = 0.25  # The part of its radius that must be clear for an agent to slide to a waypoint.
+
+
+@inline
+def aim_of(crowd: Crowd, agent: int) -> tuple[complex, float]:
+    """The point to walk to, and the length of the way beyond it."""
+    agents, row = crowd.agents, crowd.agents.route_next[agent]
+    if (
+        row == agents.route_last[agent]
+        and agents.route_final[agent]
+        and agents.route_complete[agent]
+    ):
+        goal = goal_of(crowd, agent)
+        if goal != agents.route_goal[agent]:  # On the last leg it need not wait for a new plan.
+            return goal, 0.0
+    return crowd.waypoints.position[row], crowd.waypoints.beyond[row]
+
+
+@kernel
+def next_aim(crowd: Crowd, agent: int) -> complex:
+    return aim_of(crowd, agent)[0]
+
+
+@inline
+def _pass_waypoint(crowd: Crowd, agent: int) -> None:
+    crowd.agents.route_next[agent] += 1
+    crowd.agents.waypoints_passed[agent] += 1
+    crowd.agents.events[agent] |= WAYPOINT_REACHED
+
+
+@helper
+def check_route(crowd: Crowd, agent: int) -> None:
+    """For an agent off its line: skip a waypoint that it can see past, or notice that it is lost."""
+    agents, waypoints, row = crowd.agents, crowd.waypoints, crowd.agents.route_next[agent]
+    surface = graph_of(crowd, agent).surface
+    here, aim, radius = agents.position[agent], aim_of(crowd, agent)[0], agents.radius[agent]
+    near = norm(aim - here) < 8 * radius + 0.2 * agents.speed[agent]
+    if near and row < agents.route_last[agent] and waypoints.link[row] == NONE:
+        after = waypoints.position[row + 1]
+        if surface.diagonals == NEVER:
+            skips = norm(aim - here) < radius
+        else:
+            a, b, c = in_cells(surface, here), in_cells(surface, aim), in_cells(surface, after)
+            skips = can_walk(surface, here, after, radius) and (
+                surface.uniform
+                or norm(aim - here) < 2 * radius
+                or walk_cost(surface, a, c)[0]
+                <= walk_cost(surface, a, b)[0] + walk_cost(surface, b, c)[0]
+            )
+        if skips:
+            _pass_waypoint(crowd, agent)
+            return
+    in_doubt = agents.contacts[agent] & WALL and agents.route_age[agent] > 0.25
+    if in_doubt and not can_walk(surface, here, aim, SIGHT * radius):
+        agents.route_age[agent] = math.inf
+
+
+@inline
+def _pace(crowd: Crowd, agent: int) -> float:
+    agents, speed = crowd.agents, crowd.agents.speed[agent]
+    if agents.ground_slows[agent]:
+        surface = graph_of(crowd, agent).surface
+        point = in_cells(surface, agents.position[agent])
+        if is_open(surface, point):
+            return speed / max(surface.costs[cell_index(surface, point)], 1.0)
+    return speed
+
+
+@helper
+def _braking_pace(crowd: Crowd, agent: int, gap: float, to_go: float, dt: float) -> float:
+    """The most speed from which it can still stop at the end, and make the next turn."""
+    agents, row = crowd.agents, crowd.agents.route_next[agent]
+    braking = 0.9 * agents.acceleration[agent]
+    pace = math.sqrt(2 * braking * max(to_go, 0.0) + (braking * dt / 2) ** 2) - braking * dt / 2
+    if row < agents.route_last[agent]:
+        leg = crowd.waypoints.position[row + 1] - crowd.waypoints.position[row]
+        straightness = max(dot(agents.heading[agent], leg) / (norm(leg) + 1e-9), 0.0)
+        at_turn = agents.speed[agent] * (0.25 + 0.75 * straightness**2)
+        pace = min(pace, math.sqrt(at_turn**2 + 2 * braking * gap))
+    return pace
+
+
+@helper
+def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
+    agents = crowd.agents
+    if not agents.finished[agent]:
+        agents.finished[agent] = True
+        agents.waypoints_passed[agent] += 1
+        agents.events[agent] |= WAYPOINT_REACHED | FINISHED
+        agents.events[agent] |= TARGET_REACHED * agents.route_complete[agent]
+    agents.stall[agent] = 0
+    if rests:
+        agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
+        agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
+        agents.squeeze[agent] = agents.swerve[agent] = agents.milling[agent] = 0
+
+
+@inline
+def _way_to_go(crowd: Crowd, agent: int, gap: float, beyond: float) -> float:
+    """How much farther it has to walk, given the gap to its waypoint."""
+    agents = crowd.agents
+    to_go = gap + beyond - agents.stop_distance[agent] * agents.route_complete[agent]
+    return min(to_go, gap) if agents.route_next[agent] == agents.route_last[agent] else to_go
+
+
+@inline
+def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
+    """Set a walking agent's `wish`. It walks on from any waypoint that this step passes."""
+    agents = crowd.agents
+    pace = _pace(crowd, agent)
+    travel = pace * dt
+    while True:
+        aim, beyond = aim_of(crowd, agent)
+        offset, row = aim - agents.position[agent], agents.route_next[agent]
+        gap = norm(offset)
+        to_go = _way_to_go(crowd, agent, gap, beyond)
+        if crowd.waypoints.link[row] != NONE or row == agents.route_last[agent]:
+            break
+        if gap > travel or to_go < gap:
+            break
+        if agents.acceleration[agent] == math.inf:
+            move_agent(crowd, agent, aim)
+            travel -= gap
+        _pass_waypoint(crowd, agent)
+    agents.remaining[agent] = gap + beyond
+    if gap > 0:
+        agents.heading[agent] = scaled(offset, 1 / gap)
+    if agents.acceleration[agent] < math.inf:
+        travel = min(travel, _braking_pace(crowd, agent, gap, to_go, dt) * dt)
+    agents.wish[agent] = scaled(agents.heading[agent], max(min(travel, to_go, gap), 0.0) / dt)
+
+
+@inline
+def crowd_radius(crowd: Crowd, agent: int) -> float:
+    """How far out from the goal the mates that have settled would reach, packed round it."""
+    agents = crowd.agents
+    radius = agents.radius[agent]
+    hollow = max(agents.stop_distance[agent] * agents.route_complete[agent] - radius, 0.0)
+    area = crowd.goals.settled_area[agents.goal[agent]]
+    return math.sqrt(hollow * hollow + area / PACKING) + 0.8 * radius
+
+
+@helper
+def _has_found_a_place(crowd: Crowd, agent: int) -> bool:
+    """Among settled mates, it first has time to go round them; then any place will do."""
+    agents = crowd.agents
+    reach, speed = crowd_radius(crowd, agent), agents.speed[agent]
+    impatience = max(agents.milling[agent] - 0.3 - 4 * reach / speed, 0.0)
+    return agents.stall[agent] > 0.15 and agents.remaining[agent] < reach + impatience * speed
+
+
+@helper
+def _reach_end(crowd: Crowd, agent: int) -> None:
+    agents = crowd.agents
+    goal, surface = goal_of(crowd, agent), graph_of(crowd, agent).surface
+    aim, at_last = aim_of(crowd, agent)[0], agents.route_next[agent] == agents.route_last[agent]
+    if at_last and not agents.route_final[agent]:
+        agents.route_age[agent] = math.inf
+    elif goal == agents.route_goal[agent]:
+        _arrive(crowd, agent, True)
+    elif aim == goal and can_walk(surface, agents.position[agent], goal, 1e-3 * surface.cell_size):
+        _arrive(crowd, agent, False)  # It keeps at the heels of a goal that moves.
+    elif agents.route_age[agent] > 0.1:
+        agents.route_age[agent] = math.inf
+        if not agents.route_complete[agent] and agents.stall[agent] > 0.3:
+            _arrive(crowd, agent, False)
+
+
+@inline
+def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
+    """After a step: has a walking agent come to a link, or as near its goal as it will?"""
+    agents = crowd.agents
+    radius, contacts = agents.radius[agent], agents.contacts[agent]
+    # One that we do not move is judged by where the game says it is, and less strictly.
+    here = agents.position[agent] if agents.mover[agent] == BY_US else agents.origin[agent]
+    step = agents.speed[agent] * dt
+    leeway = 1e-6 * radius if agents.mover[agent] == BY_US else 0.05 * radius
+    if agents.acceleration[agent] < math.inf:
+        leeway = max(leeway, 0.02 * radius)
+    if agents.mover[agent] == BY_GAME:
+        leeway = max(leeway, 0.75 * step)
+    if agents.stall[agent] > 0.25:  # Something is in the way of the last bit.
+        leeway = max(leeway, 0.5 * radius)
+    aim, beyond = aim_of(crowd, agent)
+    gap = norm(aim - here)
+    to_go = _way_to_go(crowd, agent, gap, beyond)
+    if crowd.waypoints.link[agents.route_next[agent]] != NONE:
+        if gap <= (radius if contacts & AGENT else max(leeway, 0.5 * step)):
+            agents.activity[agent] = ON_LINK
+            agents.events[agent] |= LINK_REACHED
+    elif to_go <= leeway:
+        _reach_end(crowd, agent)
+    elif contacts & SETTLED_MATE and _has_found_a_place(crowd, agent):
+        _arrive(crowd, agent, True)
+    elif agents.finished[agent] and to_go > radius:
+        agents.finished[agent] = False
+
+
+@inline
+def check_rest(crowd: Crowd, agent: int) -> None:
+    """A resting agent walks on when its goal moves, or when it is knocked away."""
+    agents = crowd.agents
+    if agents.goal[agent] == NONE or not has_route(agents, agent):
+        return
+    drift, kick = goal_of(crowd, agent) - agents.rest_goal[agent], agents.kick[agent]
+    patience = agents.radius[agent] * (0.25 if agents.route_complete[agent] else 3.0)
+    if dot(drift, drift) > patience**2 or dot(kick, kick) > (0.5 * agents.speed[agent]) ** 2:
+        agents.activity[agent] = WALKING
+    elif agents.finished[agent]:
+        crowd.goals.settled_area[agents.goal[agent]] += agents.radius[agent] ** 2

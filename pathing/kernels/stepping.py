@@ -1,0 +1,218 @@
+"""One update of the crowd: steer, give way, separate, resolve walls, and report."""
+
+import math
+
+from .avoidance import give_way, keep_off_goal, look_ahead, push_apart
+from .compiler import helper, inline, kernel
+from .crowd import (
+    AGENT,
+    BY_PHYSICS,
+    BY_US,
+    NONE,
+    ON_LINK,
+    RESTING,
+    SETTLED_MATE,
+    STUCK,
+    STUCK_TIME,
+    WALKING,
+    WALL,
+    Agents,
+    Crowd,
+)
+from .following import check_arrival, check_rest, check_route, follow_route
+from .geometry import clamp
+from .neighbours import find_pairs
+from .structs import Ints, Vectors
+from .vectors import dot, limited, norm, scaled, to_left
+from .walls import move_agent
+
+LONGEST_STEP = 1 / 29  # A longer update is cut into steps. A frame at 30 Hz is still one.
+LOOK_INTERVAL = 0.1
+PUSH_ROUNDS = 2
+STILL = 2e-3  # In radii. A resting agent ignores a smaller push, and falls asleep.
+# Rates, per second.
+DEFLECTION_RATE = 20.0
+KICK_FADING = 4.0
+TURNING = 14.0
+
+
+@helper
+def _steer(crowd: Crowd, dt: float) -> bool:
+    """What each agent would do alone. True if any is awake."""
+    agents, any_awake = crowd.agents, False
+    for agent in range(crowd.count):
+        if agents.goal[agent] != NONE:
+            crowd.goals.settled_area[agents.goal[agent]] = 0
+    for agent in range(crowd.count):
+        if agents.activity[agent] == RESTING:
+            check_rest(crowd, agent)
+        if agents.activity[agent] == WALKING:
+            agents.awake[agent] = True
+            agents.look_in[agent] -= dt
+            if agents.look_in[agent] <= 0 and _is_off_line(agents, agent):
+                check_route(crowd, agent)
+            follow_route(crowd, agent, dt)
+        elif agents.awake[agent]:
+            agents.wish[agent] = 0
+        any_awake |= agents.awake[agent]
+    return any_awake
+
+
+@inline
+def _is_off_line(agents: Agents, agent: int) -> bool:
+    exact = agents.mover[agent] == BY_US and agents.acceleration[agent] == math.inf
+    return not exact or agents.contacts[agent] != 0 or agents.deflection[agent] != 0
+
+
+@helper
+def _look_round(crowd: Crowd) -> None:
+    agents = crowd.agents
+    for agent in range(crowd.count):
+        agents.steer[agent] = agents.wish[agent]
+        if agents.activity[agent] == WALKING:
+            if agents.look_in[agent] <= 0:
+                agents.look_in[agent] = agents.look_in[agent] % LOOK_INTERVAL
+                agents.swerve[agent] = 0
+                if agents.avoids[agent] and not agents.contacts[agent] & AGENT:
+                    look_ahead(crowd, agent)
+                agents.contacts[agent] = 0
+            agents.steer[agent] += scaled(to_left(agents.wish[agent]), agents.swerve[agent])
+        agents.contacts[agent] &= WALL  # That one is kept until the next look.
+
+
+@helper
+def _propose(crowd: Crowd, dt: float) -> None:
+    """Smooth what avoidance asked for, so that a crowd does not twitch, and apply acceleration."""
+    agents, blend = crowd.agents, min(DEFLECTION_RATE * dt, 1.0)
+    for agent in range(crowd.count):
+        agents.proposal[agent] = agents.position[agent]
+        if not agents.awake[agent]:
+            continue
+        wish, deflection = agents.wish[agent], agents.deflection[agent]
+        deflection += scaled(agents.steer[agent] - wish - deflection, blend)
+        if dot(deflection, deflection) < 1e-6 * dot(wish, wish) or wish == 0:
+            deflection = 0j
+        drive = wish if deflection == 0 else limited(wish + deflection, norm(wish))
+        if agents.acceleration[agent] < math.inf:
+            change = limited(drive - agents.drive[agent], agents.acceleration[agent] * dt)
+            drive = agents.drive[agent] + change
+        agents.deflection[agent], agents.drive[agent] = deflection, drive
+        agents.proposal[agent] += scaled(drive, dt)
+
+
+@inline
+def _add_physics(agents: Agents, agent: int, step: complex, dt: float) -> complex:
+    """Don't press into a body that resists, and let a knock play out."""
+    resistance, fading = agents.resistance[agent], max(1 - KICK_FADING * dt, 0.0)
+    step -= scaled(resistance, min(dot(step, resistance), 0.0))
+    step += scaled(agents.kick[agent], dt)
+    agents.resistance[agent] = scaled(resistance, math.sqrt(fading) * (norm(resistance) > 0.3))
+    spent = norm(agents.kick[agent]) < 0.02 * agents.speed[agent]
+    agents.kick[agent] = scaled(agents.kick[agent], fading * (not spent))
+    return step
+
+
+@inline
+def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
+    stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.wish[agent]))
+    progress = agents.progress[agent] + dot(step, agents.heading[agent])
+    stall = agents.stall[agent] + dt
+    if progress >= stride:
+        progress = stall = 0.0
+    elif stall - dt < STUCK_TIME <= stall and agents.milling[agent] == 0:
+        agents.events[agent] |= STUCK
+        agents.route_age[agent] = math.inf
+    agents.progress[agent], agents.stall[agent] = max(progress, -3 * stride), stall
+    agents.squeeze[agent] = clamp(agents.squeeze[agent] + (dt if stall > 0.4 else -dt), 0.0, 1.0)
+    if agents.contacts[agent] & SETTLED_MATE:
+        agents.milling[agent] += dt
+    if agents.side[agent]:
+        side = agents.side[agent]
+        agents.side[agent] = math.copysign(max(abs(side) - 3 * dt, 0.0), side)
+
+
+@helper
+def _move(crowd: Crowd, dt: float) -> None:
+    agents = crowd.agents
+    for agent in range(crowd.count):
+        start, walking = agents.position[agent], agents.activity[agent] == WALKING
+        keep_off_goal(crowd, agent)
+        if not agents.awake[agent] and agents.proposal[agent] == start:
+            continue
+        step = limited(agents.proposal[agent] - start, agents.speed[agent] * dt)
+        if agents.mover[agent] == BY_PHYSICS:
+            step = _add_physics(agents, agent, step, dt)
+        if agents.activity[agent] != ON_LINK:
+            move_agent(crowd, agent, start + step)
+        step = agents.position[agent] - start
+        if not walking and dot(step, step) < (STILL * agents.radius[agent]) ** 2:
+            agents.position[agent], step = start, 0j
+            agents.awake[agent] = agents.drive[agent] != 0 or agents.kick[agent] != 0
+        else:
+            agents.awake[agent] = True
+        agents.velocity[agent] = scaled(step, 1 / dt)
+        if walking:
+            _track_progress(agents, agent, step, dt)
+            check_arrival(crowd, agent, dt)
+
+
+@kernel
+def step_crowd(crowd: Crowd, dt: float) -> None:
+    steps = math.ceil(dt / LONGEST_STEP)
+    for _ in range(steps):
+        if _steer(crowd, dt / steps):
+            find_pairs(crowd)
+            _look_round(crowd)
+            give_way(crowd)
+            _propose(crowd, dt / steps)
+            for _ in range(PUSH_ROUNDS):
+                push_apart(crowd)
+            _move(crowd, dt / steps)
+
+
+@kernel
+def list_changes(crowd: Crowd, dt: float) -> None:
+    """List who moved and who has events. With a `dt`, also set velocities and turn agents."""
+    agents = crowd.agents
+    crowd.moved_count = crowd.report_count = 0
+    for agent in range(crowd.count):
+        agents.events[agent] &= agents.wanted_events[agent]
+        crowd.reports[crowd.report_count] = agent
+        crowd.report_count += agents.events[agent] != 0
+        if not agents.events[agent]:
+            agents.waypoints_passed[agent] = 0
+        step = agents.position[agent] - agents.origin[agent]
+        crowd.moved[crowd.moved_count] = agent
+        crowd.moved_count += step != 0
+        if dt > 0:
+            agents.velocity[agent] = scaled(step, 1 / dt)
+            if agents.facing[agent] != 0 and agents.drive[agent] != 0:
+                _turn(agents, agent, dt)
+
+
+@helper
+def _turn(agents: Agents, agent: int, dt: float) -> None:
+    """Ease `facing` round. Mostly it follows the motion; held up, it looks where it wants to go."""
+    wanted = agents.drive[agent] + scaled(agents.heading[agent], 0.3 * agents.speed[agent])
+    turn = wanted * agents.facing[agent].conjugate()
+    angle = math.atan2(turn.imag, turn.real) * min(TURNING * dt, 1.0)
+    agents.facing[agent] *= complex(math.cos(angle), math.sin(angle))
+
+
+@kernel
+def feel_bodies(crowd: Crowd, slots: Ints, velocities: Vectors, damping: float) -> None:
+    """Compare the velocities that physics left with those that we set, and keep the difference."""
+    agents = crowd.agents
+    for index in range(len(slots)):
+        agent, found = slots[index], velocities[index]
+        given = scaled(agents.velocity[agent], damping)
+        change, size = found - given, norm(given)
+        # A little less of the same is a body's own damping or speed limit.
+        loss = scaled(given, clamp(dot(change, given) / (size * size + 1e-300), -0.25, 0.0))
+        if norm(change - loss) < 0.01 * agents.speed[agent]:
+            continue
+        agents.awake[agent] = True
+        if norm(found) <= size and dot(found, given) > -0.1 * size * size:
+            agents.resistance[agent], agents.kick[agent] = scaled(change, 1 / norm(change)), 0j
+        else:
+            agents.kick[agent] += change

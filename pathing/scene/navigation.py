@@ -1,0 +1,335 @@
+"""`Navigation`: the plugin that a game updates every tick."""
+
+from __future__ import annotations
+
+import logging
+import math
+import random
+import time
+from collections import deque
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pyglet.event import EventDispatcher
+
+from ..core.checks import PointLike, as_number, as_point
+from ..core.crowd_view import CrowdView
+from ..core.grid import Grid, TerrainCosts
+from ..core.planner import Planner
+from ..core.roster import Roster
+from ..core.service import PathService
+from ..core.warm_up import warm_up
+from ..errors import LevelError
+from ..kernels import crowd
+from ..kernels.stepping import step_crowd
+from ..kernels.walls import find_footings
+from .agent import NavigationAgent
+from .events import Events
+from .kills import KillWatch
+from .manager import GridManager
+from .movers import Movers
+from .orders import Chase, Order, Watch
+from .sprites import art_angle, position_of, radius_of
+
+if TYPE_CHECKING:
+    import arcade
+    import pymunk
+
+    from .gizmos import Gizmos
+
+LONGEST_UPDATE = 2.0  # Seconds. Of a longer pause, only this much is played.
+THINKING_INTERVAL = 0.1  # Seconds between an agent's looks for its quarry, or for a new stroll.
+
+logger = logging.getLogger("pathing")
+
+
+class Navigation(EventDispatcher):
+    """Moves agents over a manager's grid. Call `update` every tick, before stepping any physics.
+
+    Its events are `on_reload(level)` and `on_reload_failed(error)`.
+
+    Args:
+        manager: By default, `GridManager.instance()` as it is now.
+        physics: An engine or space whose bodies agents drive. The game goes on stepping it.
+        watch: Reload the manager's level whenever it, a tileset, a template or an image is saved.
+        seed: For `wander`. The same seed and inputs give the same run.
+    """
+
+    event_types = ["on_reload", "on_reload_failed"]  # noqa: RUF012
+
+    def __init__(
+        self,
+        manager: GridManager | None = None,
+        *,
+        physics: arcade.PymunkPhysicsEngine | pymunk.Space | None = None,
+        watch: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.manager = GridManager.instance() if manager is None else manager
+        if not isinstance(self.manager, GridManager):
+            raise TypeError(
+                f"manager must be a GridManager, such as GridManager(grid): {manager!r}"
+            )
+        if watch and self.manager.level is None:
+            raise ValueError("watch=True needs a manager made by GridManager.from_level")
+        warm_up()
+        self.watch = watch
+        self.time = 0.0  # Seconds played.
+        self.random = random.Random(seed)
+        self.reload_error: LevelError | None = None  # Why the latest save was not loaded.
+        self._roster = Roster()
+        self._planner = Planner(self._roster, self.manager.grid)
+        self._movers = Movers(self._roster, physics)
+        self._events = Events(self._planner, self._movers)
+        self._kills = KillWatch(self._on_kill)
+        self._agents: dict[int, NavigationAgent] = {}  # By the sprite's id, oldest first.
+        self._pursuers: dict[int, dict[NavigationAgent, None]] = {}  # By their sprite's id.
+        self._thinkers: deque[tuple[NavigationAgent, Order]] = deque()
+        self._thoughts_owed = 0.0
+        self._revision = self.manager.level.revision if self.manager.level else 0
+        self._marks = (0.0,) * 6
+        self._closed = False
+        self.crowd = CrowdView(self._planner)
+
+    @property
+    def grid(self) -> Grid:
+        return self.manager.grid
+
+    @property
+    def service(self) -> PathService:
+        """The service that agents ask. A game may use it too: `update` serves it."""
+        return self._planner.service
+
+    @property
+    def agents(self) -> list[NavigationAgent]:
+        """A new list of the agents, oldest first."""
+        return list(self._agents.values())
+
+    def add_agent(
+        self,
+        sprite: arcade.BasicSprite,
+        *,
+        speed: float,
+        radius: float | None = None,
+        acceleration: float | None = None,
+        facing: str | float | None = None,
+        terrain_costs: TerrainCosts = None,
+        ground_slows: bool = False,
+        avoidance: bool = True,
+        move: bool = True,
+        body: pymunk.Body | bool | None = None,
+    ) -> NavigationAgent:
+        """Make a sprite an agent, until it is killed or the agent is removed.
+
+        Args:
+            speed: Pixels per second.
+            radius: Of its round body. By default, half the longer side of the sprite's hit box.
+            acceleration: Pixels per second, per second. By default it starts and turns at once.
+            facing: Turns the sprite as it goes. Say which way its art points: `"right"`, `"up"`,
+                `"left"`, `"down"`, or degrees anticlockwise from right.
+            terrain_costs: Prices, opens or forbids named terrain for this agent.
+            ground_slows: Divides its speed by the cost of dear ground.
+            avoidance: Whether it keeps clear of other agents, and they of it.
+            move: With `False` the game moves the sprite, by `velocity` or toward
+                `get_next_path_position()`.
+            body: With `physics`, the body to drive. By default it is the sprite's in the engine,
+                or `sprite.body`, or else a new round one. `False` keeps it a plain sprite.
+        """
+        position = position_of(sprite, "sprite")
+        if self._closed or id(sprite) in self._agents:
+            raise ValueError(
+                "this Navigation is closed" if self._closed else "sprite is already an agent"
+            )
+        speed = as_number(speed, "speed")
+        radius = as_number(radius_of(sprite) if radius is None else radius, "radius")
+        acceleration = math.inf if acceleration is None else acceleration
+        acceleration = as_number(acceleration, "acceleration", infinite=True)
+        angle = None if facing is None else art_angle(facing)
+        bodies = self._movers.bodies if move and body is not False else None
+        if body and bodies is None:
+            raise ValueError("body needs Navigation(physics=...) and move=True")
+        own_body = bodies.body_of(sprite, body) if bodies else None
+        self._follow_grid()
+        network = self.grid._networks.get(radius, terrain_costs)
+
+        member = self._roster.add(position, radius, network, terrain_costs and dict(terrain_costs))
+        arrays, slot = self._roster.agents, member.slot
+        arrays.speed[slot], arrays.acceleration[slot] = speed, acceleration
+        arrays.avoids[slot], arrays.ground_slows[slot] = bool(avoidance), bool(ground_slows)
+        arrays.mover[slot] = crowd.BY_PHYSICS if bodies else crowd.BY_US if move else crowd.BY_GAME
+        self._movers.sprites.add(sprite, angle)
+        if bodies:
+            bodies.add(member, sprite, own_body)
+            bodies.set_filters(member, self.manager.wall_mask(terrain_costs))
+        agent = member.owner = self._agents[id(sprite)] = NavigationAgent(self, sprite, member)
+        self._kills.watch(sprite)
+        return agent
+
+    def agents_near(self, point: PointLike, distance: float = 0) -> list[NavigationAgent]:
+        """The agents whose bodies come within `distance` of a point, nearest first."""
+        centre = complex(*as_point(point, "point"))
+        distance = as_number(distance, "distance", zero=True, infinite=True)
+        arrays, members = self._roster.agents, self._roster.members
+        gaps = np.abs(arrays.origin[: len(members)] - centre) - arrays.radius[: len(members)]
+        slots = np.flatnonzero(gaps <= distance)
+        return [members[slot].owner for slot in slots[np.argsort(gaps[slots])].tolist()]
+
+    def agent_at(self, point: PointLike) -> NavigationAgent | None:
+        """The agent whose body covers a point."""
+        return next(iter(self.agents_near(point)), None)
+
+    def update(self, dt: float) -> None:
+        """Play `dt` seconds."""
+        dt = min(as_number(dt, "dt", zero=True, infinite=True), LONGEST_UPDATE)
+        if self._closed:
+            return
+        clock, state = time.perf_counter, self._roster.crowd
+        began = clock()
+        edited = self._follow_world()
+        followed = clock()
+        self._movers.read()
+        if find_footings(state) or edited:
+            self._events.collect(0.0)
+        read = clock()
+        self._think(dt)
+        self._planner.update(dt)
+        planned = clock()
+        self._roster.size_bins()
+        step_crowd(state, dt)
+        self._events.collect(dt)
+        stepped = clock()
+        self._movers.write(dt)
+        self.time += dt
+        self._marks = (began, followed, read, planned, stepped, clock())
+        self._events.fire()
+
+    @property
+    def timings(self) -> dict[str, float]:
+        """Milliseconds that each phase of the last update took."""
+        phases = ("edits", "read", "plan", "steer", "write")
+        return dict(zip(phases, (np.diff(self._marks) * 1000).tolist(), strict=True))
+
+    def reload(self) -> bool:
+        """Read the level again now. If it is broken, keep the last good one and give False."""
+        if self.manager.level is None:
+            raise ValueError("only a manager made by GridManager.from_level has a level to reload")
+        try:
+            self.manager.level.reload()
+        except LevelError as error:
+            self._reload_failed(error)
+            return False
+        self._follow_level()
+        return True
+
+    @cached_property
+    def gizmos(self) -> Gizmos:
+        """The switches for what `draw_gizmos` shows."""
+        from .gizmos import Gizmos  # Only now, as it imports Arcade.
+
+        return Gizmos(self)
+
+    def draw_gizmos(self) -> None:
+        """Draw over the scene, with the camera that drew it still in use."""
+        self.gizmos.draw()
+
+    def close(self) -> None:
+        """Remove every agent, and stop watching. The sprites and the manager stay."""
+        for agent in self.agents:
+            self._remove(agent)
+        self._events.clear()
+        self._thinkers.clear()
+        if "gizmos" in vars(self):
+            vars(self).pop("gizmos").close()
+        self._closed = True
+
+    def _follow_world(self) -> bool:
+        """Apply saves, kills, obstacles and edits. True if the grid changed."""
+        level = self.manager.level
+        if self.watch and level is not None:
+            try:
+                level.poll()
+            except LevelError as error:
+                self._reload_failed(error)
+        self._kills.poll()
+        self._follow_level()
+        return self._planner.follow_edits()
+
+    def _follow_level(self) -> None:
+        self.manager.update()
+        self._follow_grid()
+        level, bodies = self.manager.level, self._movers.bodies
+        if level is None or level.revision == self._revision:
+            return
+        self._revision, self.reload_error = level.revision, None
+        for member in bodies.driven if bodies else ():
+            if bodies and member.terrain_costs:
+                bodies.set_filters(member, self.manager.wall_mask(member.terrain_costs))
+        self.dispatch_event("on_reload", level)
+        self._follow_grid()  # A handler may have reloaded again.
+
+    def _follow_grid(self) -> None:
+        if self.manager.grid is not self.service.grid:
+            self._planner.move_to(self.manager.grid)
+
+    def _reload_failed(self, error: LevelError) -> None:
+        self.reload_error = error
+        logger.warning("Keeping the last good level. %s", error)
+        self.dispatch_event("on_reload_failed", error)
+
+    def _think(self, dt: float) -> None:
+        """Give orders their turns in rotation, so that each tick takes a like share."""
+        thinkers = self._thinkers
+        self._thoughts_owed += len(thinkers) * min(dt / THINKING_INTERVAL, 1)
+        while thinkers and self._thoughts_owed > 0:
+            self._thoughts_owed -= 1
+            agent, order = thinkers.popleft()
+            if agent._order is order:
+                thinkers.append((agent, order))
+                if agent.link is None:
+                    order.think(agent)
+
+    def _change_order(self, agent: NavigationAgent, order: Order) -> None:
+        """An agent that the game is taking across a link starts on it when it is handed back."""
+        old, new = agent._order.sprite(), order.sprite()
+        if new is not None:
+            self._kills.watch(new)
+            self._pursuers.setdefault(id(new), {})[agent] = None
+        if old is not None:
+            self._kills.forget(old)
+            if old is not new:
+                del self._pursuers[id(old)][agent]
+                if not self._pursuers[id(old)]:
+                    del self._pursuers[id(old)]
+        agent._order = order
+        if order.thinks:
+            self._thinkers.append((agent, order))
+        if agent.link is None:
+            order.begin(agent)
+
+    def _resize(self, agent: NavigationAgent, radius: float) -> None:
+        self._follow_grid()
+        self._planner.change_body(agent._member, radius)
+        if self._movers.bodies and agent._has_body():
+            self._movers.bodies.resize(agent._member, radius)
+        if isinstance(agent._order, Chase) and agent.target is not None:
+            self._roster.agents.stop_distance[agent.slot] = agent._order.reach(agent)
+
+    def _remove(self, agent: NavigationAgent) -> None:
+        if agent._member.slot == crowd.NONE:
+            return
+        agent.link = None
+        self._change_order(agent, Order())
+        self._movers.remove(agent._member, self._kills.is_dying(agent.sprite))
+        self._roster.remove(agent._member)
+        self._kills.forget(agent.sprite)
+        del self._agents[id(agent.sprite)]
+
+    def _on_kill(self, sprite: Any) -> None:
+        for agent in list(self._pursuers.get(id(sprite), ())):
+            order = agent._order
+            self._change_order(agent, order.routine if isinstance(order, Watch) else Order())
+            if agent.is_navigation_finished():
+                self._events.announce_finished(agent)
+        if id(sprite) in self._agents:
+            self._remove(self._agents[id(sprite)])
