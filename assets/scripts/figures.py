@@ -228,22 +228,11 @@ def pointer(canvas: Canvas) -> None:
     canvas.inked(np.maximum(corners, 11 - abs(canvas.y)), WHITE, 1)
 
 
-def panel(canvas: Canvas) -> None:
-    shape = canvas.box(0, 0, 47, 47, 12)
-    canvas.fill(shape, INK, 0.93)
-    canvas.fill(stroke(shape + 0.7, 1.4), "#6a5d99")
-
-
-def key(canvas: Canvas) -> None:
-    canvas.fill(canvas.box(0, 0, 48, 48, 5), "#9a8fc4")
-    canvas.fill(canvas.box(0, -1, 48, 46, 5), "#ece7fa")
-
-
 # These are drawn twice, the second time as NAME_step, in mid-stride.
 WALKERS = [swarm, brute, guard, swimmer, wisp]
 FIGURES: list[Callable[[Canvas], None]] = [
     *(player, *WALKERS, gem, heart, flare, crate, block, door, door_open, teleporter),
-    *(exit_shut, exit_open, alert, arrow, spark, ring, pointer, panel, key),
+    *(exit_shut, exit_open, alert, arrow, spark, ring, pointer),
 ]
 SIZES = dict.fromkeys(["brute", "exit_shut", "exit_open"], 2 * TILE) | {"ring": 4 * TILE}
 GLOWING = ["spark", "ring", "gem", "flare", "wisp", "exit_open"]
