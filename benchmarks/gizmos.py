@@ -54,7 +54,7 @@ def main() -> None:
 
     def compare(title: str, zoom: float) -> None:
         camera, frames = arcade.Camera2D(position=middle, zoom=zoom), []
-        for _ in range(15):
+        for _ in range(40):
             nav.update(1 / 60)
             camera.position += (8, 0)
             camera.use()

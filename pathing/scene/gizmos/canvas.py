@@ -68,10 +68,12 @@ class Sight:
 
     def sees(self, starts: Floats, ends: Floats, margin: Any) -> NDArray[np.bool_]:
         """Which segments have a box within `margin` of what is in view."""
-        inside = (np.maximum(starts, ends) + margin > self.low) & (
-            np.minimum(starts, ends) - margin < self.high
-        )
-        return inside[:, 0] & inside[:, 1]
+        seen = np.ones(len(starts), bool)
+        for start, end, low, high in zip(starts.T, ends.T, self.low, self.high, strict=True):
+            seen &= (np.maximum(start, end) > low - margin) & (
+                np.minimum(start, end) < high + margin
+            )
+        return seen
 
 
 @contextmanager
@@ -131,12 +133,16 @@ class Canvas:
         """`shadow` adds a dark edge, so that a mark shows on any ground."""
         if shadow:
             self.lines(starts, ends, SHADOW, width + 2.5, radius=radius, dash=dash)
-        first, last, radii = _as_points(starts), _as_points(ends), np.reshape(radius, (-1, 1))
+        first, last, radii = (
+            _as_points(starts),
+            _as_points(ends),
+            np.ravel(np.asarray(radius, float)),
+        )
         seen = self.sight.sees(first, last, radii + width / self.sight.zoom)
         if count := np.count_nonzero(seen):
             marks = np.empty((count, FLOATS_PER_MARK), np.float32)
             marks[:, 0:2], marks[:, 2:4] = first[seen], last[seen]
-            marks[:, 4:5] = radii[seen] if len(radii) > 1 else radii
+            marks[:, 4] = radii[seen] if len(radii) > 1 else radii
             marks[:, 5:] = (width, dash, *color)
             self._marks.append(marks)
 

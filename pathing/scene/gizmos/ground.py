@@ -113,9 +113,9 @@ def paint(grid: Grid, part: tuple[slice, slice], layers: Layers) -> NDArray[np.u
     texels = np.zeros((blocked.shape[0], 2, blocked.shape[1], 4), np.uint8)
     fills, marks = texels[:, 0], texels[:, 1]
 
-    def outline(cells: NDArray[np.bool_], color: palette.Color, alpha: int, extra: int) -> None:
+    def outline(cells: NDArray[np.bool_], color: palette.Color, alpha: int) -> None:
         fills[cells] = marks[cells] = (*color[:3], alpha)
-        marks[cells, 3] = _open_sides(cells)[cells] | extra
+        marks[cells, 3] = _open_sides(cells)[cells]
 
     if layers.costs:
         steepness = np.log2(grid.costs[part])
@@ -126,7 +126,7 @@ def paint(grid: Grid, part: tuple[slice, slice], layers: Layers) -> NDArray[np.u
         labels = grid.regions(radius=radius, terrain_costs=terrain_costs)[part]
         fills[labels > 0] = _region_colors(labels[labels > 0])
     if layers.blocked:
-        outline(blocked, palette.BLOCKED, 70, 0)
+        outline(blocked, palette.BLOCKED, 70)
     if layers.terrain:
         for number, mask in enumerate(grid.terrain.values()):
             cells, color = mask[part], terrain_color(number)
@@ -134,7 +134,7 @@ def paint(grid: Grid, part: tuple[slice, slice], layers: Layers) -> NDArray[np.u
             marks[cells] = color
             marks[cells, 3] = _open_sides(cells)[cells] | STRIPES
     if layers.blocked:
-        outline(grid._cells.covered[1:-1, 1:-1][part], palette.OBSTACLE, 80, 0)
+        outline(grid._cells.covered[1:-1, 1:-1][part], palette.OBSTACLE, 80)
     return texels
 
 
@@ -144,11 +144,12 @@ def terrain_color(number: int) -> palette.Color:
 
 def _open_sides(cells: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """A bit for each of left, below, right and above where the neighbour is not in the mask."""
-    apart = (~np.pad(cells, 1, mode="edge")).view(np.uint8)
-    return apart[1:-1, :-2] | apart[:-2, 1:-1] << 1 | apart[1:-1, 2:] << 2 | apart[2:, 1:-1] << 3
+    apart = ~np.pad(cells, 1, mode="edge")
+    sides = [apart[1:-1, :-2], apart[:-2, 1:-1], apart[1:-1, 2:], apart[2:, 1:-1]]
+    return np.packbits(sides, axis=0, bitorder="little")[0]
 
 
 def _region_colors(labels: NDArray[np.int32]) -> NDArray[np.float64]:
     """Hues a golden angle apart, so that near numbers look unlike."""
-    hues = labels[:, None] * 2.39996 + np.array([0, 2.094, 4.189, 0])
-    return (150, 150, 150, 105) + np.cos(hues) * (105, 105, 105, 0)
+    hues = (labels[:, None] + 1) * 2.39996 + np.array([0, 2.094, 4.189, 0])
+    return (150, 150, 150, 80) + np.cos(hues) * (105, 105, 105, 0)

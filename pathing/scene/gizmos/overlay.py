@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.checks import PointLike
 from . import palette
-from .canvas import Canvas, plain_blending
+from .canvas import Canvas, Floats, plain_blending
 from .ground import GroundPicture, Layers, terrain_color
 from .panel import CORNERS, Panel, Row
 
@@ -23,6 +23,7 @@ ARROW_SPACING = 30  # The least, in pixels, between the arrows of a flow field.
 VELOCITY_SECONDS = 0.25  # A velocity's arrow ends where the agent will be by then.
 TIMING_SECONDS = 0.25  # Figures that changed every frame could not be read.
 LEGEND_ROWS = 6
+SMALLEST_CELL_WITH_WAYPOINTS = 6  # In pixels.
 
 
 class Gizmos:
@@ -146,10 +147,12 @@ class Gizmos:
             canvas.arrow_heads(stops[both], starts[both], color, 2)
 
     def _draw_paths(self, canvas: Canvas) -> None:
-        segments = self._nav.crowd.route_segments()
-        canvas.lines(segments[:, :2], segments[:, 2:], palette.PATH, 1.5)
-        if canvas.sight.zoom * self._nav.grid.cell_size > 6:
-            canvas.dots(segments[:, 2:], palette.WAYPOINT, 4.5)
+        # Agents round the same corners, so most legs are repeats.
+        legs = self._nav.crowd.route_segments()
+        legs = _distinct(legs[canvas.sight.sees(legs[:, :2], legs[:, 2:], 0)])
+        canvas.lines(legs[:, :2], legs[:, 2:], palette.PATH, 1.3)
+        if canvas.sight.zoom * self._nav.grid.cell_size > SMALLEST_CELL_WITH_WAYPOINTS:
+            canvas.dots(_distinct(legs[:, 2:]), palette.WAYPOINT, 5)
 
     def _draw_bodies(self, canvas: Canvas) -> None:
         crowd = self._nav.crowd
@@ -177,6 +180,12 @@ class Gizmos:
             rows = [Row(name, f"{spent:.2f} ms") for name, spent in times.items()]
             self._timing = now, [Row("agents", f"{len(nav.agents):,}"), *rows]
         return self._timing[1]
+
+
+def _distinct(rows: Floats) -> Floats:
+    """Rows are told apart by a sum with irrational weights, which is far quicker to sort."""
+    keys = (rows * np.sqrt([2, 3, 5, 7])[: rows.shape[1]]).sum(axis=1)
+    return rows[np.unique(keys, return_index=True)[1]]
 
 
 def _draw_picked(canvas: Canvas, agent: NavigationAgent) -> None:
