@@ -143,6 +143,7 @@ class Game:
     def tick(self):
         start = time.perf_counter()
         self.navigation.update(FRAME)
+        self.space.step(FRAME)  # pymunk keeps removed shapes until it steps
         return time.perf_counter() - start
 
     def draw(self):

@@ -37,13 +37,18 @@ class Inspection:
             if number
         }
         self.in_walls: list[LevelObject] = []
+        self.on_blocked_terrain: list[LevelObject] = []  # right for a swimmer, wrong for a key
         self.off_map: list[LevelObject] = []
         for item in level.contents.free_objects:
-            number = _label_at(item.position, labels, ground)
-            if number is None:
+            cell = ground.cell_at(item.position)
+            if cell is None:
                 self.off_map.append(item)
+            elif number := labels[cell[::-1]]:
+                regions[number].objects.append(item)
+            elif any(mask[cell[::-1]] for mask in ground.terrain.values()):
+                self.on_blocked_terrain.append(item)
             else:
-                (regions[number].objects if number else self.in_walls).append(item)
+                self.in_walls.append(item)
         by_size = sorted(regions, key=lambda number: -regions[number].cells)
         reached = _reached_from(set(by_size[:1]), labels, ground)
         self.sealed = [regions[number] for number in by_size if number not in reached]

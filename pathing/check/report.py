@@ -22,8 +22,13 @@ def report(inspection: Inspection) -> str:
         *_section("Links", [_link(link) for link in ground.links]),
         *_warnings("Sealed-off regions", [_region(region) for region in inspection.sealed]),
         *_warnings("Objects inside walls", [_object(item) for item in inspection.in_walls]),
-        *_warnings("Objects off the map", [_object(item) for item in inspection.off_map]),
     ]
+    for title, items in (
+        ("Objects on blocked terrain", inspection.on_blocked_terrain),
+        ("Objects off the map", inspection.off_map),
+    ):
+        if items:
+            lines += _warnings(title, [_object(item) for item in items])
     return "\n".join(lines)
 
 

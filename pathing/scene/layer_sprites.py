@@ -45,12 +45,14 @@ class TileSprite(arcade.Sprite):
         if style.properties != self.style.properties:
             self._own_properties = None
         self.style = style
-        self.textures = [style.textures[0]]
-        self.show(style.textures[0])
+        texture = style.textures[0]
+        self.textures[:] = [texture]
+        self.show(texture)
         self.angle, self.alpha, self.visible = style.angle, style.alpha, style.visible
-        self.hit_box = RotatableHitBox(
-            self.texture.hit_box_points, position=self.position, angle=self.angle, scale=self.scale
-        )
+        if texture.hit_box_points != self.hit_box.points:
+            self.hit_box = RotatableHitBox(
+                texture.hit_box_points, position=self.position, angle=self.angle, scale=self.scale
+            )
         self.update_spatial_hash()
 
     def show(self, texture: arcade.Texture) -> None:
@@ -201,8 +203,9 @@ class LayerSprites(arcade.SpriteList):
         if not sprites:
             return
         doomed = set(sprites)
-        found = [(index, sprite) for index, sprite in enumerate(self) if sprite in doomed]
-        for count, (index, sprite) in enumerate(reversed(found)):
+        indices = [index for index, sprite in enumerate(self) if sprite in doomed][::-1]
+        found = [self[index] for index in indices]
+        for count, (index, sprite) in enumerate(zip(indices, found, strict=True)):
             if index < len(self) and self[index] is sprite:  # the game may have changed the list
                 self.pop(index)
             sprite.remove_from_sprite_lists()

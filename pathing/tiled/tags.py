@@ -50,7 +50,7 @@ def name_blocks(name: str) -> bool | None:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     # Read it with and without the breaks at capitals, for "wALLs" as well as "BackWalls".
     for text in (spaced, name):
-        words = re.findall(r"[^\W\d_]+", text.lower())
+        words = re.findall(r"[^\W\d_]+|\d+", text.lower())
         joined = {*words, *(first + second for first, second in pairwise(words))}
         if any(no + word in joined for no in _NEGATIONS for word in _BLOCKING_WORDS):
             return False
@@ -163,12 +163,9 @@ def listed(names: Iterable[str], most: int = 60) -> str:
 
 def _terrain(item: Taggable) -> str | None:
     value = find_property(item.properties, "terrain")
-    if isinstance(value, bool | dict | list):
-        raise LevelError(
-            f"{item.place}: 'terrain' must be a name such as 'water', but is "
-            f"{reprlib.repr(value)}. Make it a string property."
-        )
-    return None if value is None else str(value).strip() or None
+    if value is None or isinstance(value, bool | dict | list):  # no name: the game's own meaning
+        return None
+    return str(value).strip() or None
 
 
 def _names_of(item: Taggable) -> list[tuple[str, str]]:

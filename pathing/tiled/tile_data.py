@@ -6,6 +6,7 @@ import base64
 import zlib
 from array import array
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import zstandard
@@ -59,12 +60,12 @@ def decode_layer(layer: Fields, pieces: Pieces, extent: Rectangle) -> NDArray[np
     return gids
 
 
-def _decode(layer: Fields, data: object, count: int) -> NDArray[np.integer]:
+def _decode(layer: Fields, data: Any, count: int) -> NDArray[np.number]:
     encoding = layer.choice("encoding", ("csv", "base64"), "csv")
     compression = layer.choice("compression", ("none", "zlib", "gzip", "zstd"), "none")
     try:
         if not isinstance(data, str):
-            values = np.asarray(array("I", data))  # type: ignore[call-overload]
+            values = _checked(np.asarray(array("d", data)))
         elif encoding == "csv":
             values = _decode_csv(data, count)
         else:
@@ -78,12 +79,15 @@ def _decode(layer: Fields, data: object, count: int) -> NDArray[np.integer]:
     return values
 
 
-def _decode_csv(text: str, count: int) -> NDArray[np.int64]:
+def _decode_csv(text: str, count: int) -> NDArray[np.number]:
     if text.count(",") > count:
         raise ValueError(f"more than the {count:,} tiles that its size needs")
-    values = np.fromstring(text.strip(), np.int64, sep=",")
-    if (values >> 32).any():
-        raise ValueError("a gid is negative or too large")
+    return _checked(np.fromstring(text.strip(), np.int64, sep=","))
+
+
+def _checked(values: NDArray[np.number]) -> NDArray[np.number]:
+    if not ((values >= 0) & (values < 2**32) & (values == values.round())).all():
+        raise ValueError("a gid is negative, too large or not whole")
     return values
 
 

@@ -62,6 +62,13 @@ def test_the_image_marks_things_where_they_are(rooms, tmp_path):
     assert {(x, y): tuple(image[y * scale, x * scale]) for x, y in marks} == marks
 
 
+def test_a_swimmer_is_not_in_a_wall(write, capsys):
+    pond = layer("Pond", "1", properties(solid=True, terrain="water"))
+    main(["check", str(write(pond, objects("Things", thing(1, 8, 8))))])
+    report = capsys.readouterr().out
+    assert "inside walls: none" in report and "on blocked terrain: 1" in report
+
+
 def test_options_stand_for_the_arguments_of_load_level(rooms, capsys):
     main(["check", str(rooms), "--cell-size", "8", "--cost", "Walls=2", "--obstacles", "Mud"])
     report = capsys.readouterr().out

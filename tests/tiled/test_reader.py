@@ -59,7 +59,7 @@ def test_files_as_other_programs_save_them(write, prefix, encoding):
 def test_json_from_before_tiled_1_2(write):
     sheet = {"firstgid": 1, "image": "tiles.png", "tilewidth": 16, "tileheight": 16}
     sheet |= {"tiles": {"0": {"type": "wall"}}, "tileproperties": {"2": {"solid": True}}}
-    tiles = {"type": "tilelayer", "width": 3, "height": 1, "data": [1, 2, 3]}
+    tiles = {"type": "tilelayer", "width": 3, "height": 1, "data": [1, 2.0, 3]}
     document = {"width": 3, "height": 1, "tilewidth": 16, "tileheight": 16, "tilesets": [sheet]}
     document |= {"layers": [tiles], "properties": {"music": "calm"}}
     level = load_level(save(write().with_suffix(".json"), json.dumps(document)))

@@ -144,6 +144,17 @@ def test_the_games_own_things_stay(write):
     ]
 
 
+def test_a_repainted_tile_gets_its_new_hit_box(write):
+    tiles = tileset(tile(1, objects("", thing(1, 0, 0, 4, 16))))
+    level = load_level(write(layer("a", "1"), tiles=tiles))
+    level.scene["a"].enable_spatial_hashing(4)
+    assert arcade.get_sprites_at_point((12, 40), level.scene["a"])
+    write(layer("a", "2"), tiles=tiles)
+    level.reload()
+    found = [len(arcade.get_sprites_at_point((x, 40), level.scene["a"])) for x in (2, 12)]
+    assert found == [1, 0]
+
+
 def test_a_tile_object_keeps_its_sprite(write):
     level = load_level(write(objects("a", thing(5, 0, 16, gid=1))))
     [sprite] = level.scene["a"]

@@ -21,7 +21,15 @@ def middle_costs(path, **options):
     "name",
     [
         *("Walls", "WALL", "wALLs", "trees_blocking", "collision-line", "ObstacleLayer"),
-        *("Collisions", "Blocked 2", "solid1", "NPCWalls", "no exit walls", "Стена wall"),
+        *(
+            "Collisions",
+            "Blocked 2",
+            "solid1",
+            "NPCWalls",
+            "no exit walls",
+            "No 2 walls",
+            "Стена wall",
+        ),
     ],
 )
 def test_names_that_block(write, name):
