@@ -70,7 +70,11 @@ def make_parser() -> argparse.ArgumentParser:
 def load_playable(name: str, obstacles: list[str] | None) -> Level:
     """Load a level and meet its faults now, before a window opens."""
     level = load_level(BUILT_IN.get(name, name), obstacles=obstacles)
-    level.ground()
+    try:
+        level.ground()
+    except LevelError as error:
+        advice = " Here, that is the flag --obstacles." if "obstacles=" in str(error) else ""
+        raise LevelError(f"{error}{advice}") from None
     read_level_settings(level)
     read_pieces(level)
     return level

@@ -46,18 +46,18 @@ class Autopilot:
             world.dash()
 
     def _clear_the_way(self) -> None:
-        """With no goal in reach, pick up a block, or else go and open a door."""
+        """With no goal in reach, pick up a block, open a door, or shove what is in the way."""
         world, player, obstacles = self._world, self._world.player, self._world.obstacles
-        player.heading = Vec2d(0, 0)
         doorway = obstacles.doorway_near(player.position)
-        shut = [doorway.position for doorway in obstacles.doorways if obstacles.is_shut(doorway)]
+        player.heading = Vec2d(0, 0)
         if obstacles.blocks:
             world.demolish(obstacles.blocks[0].position)
         elif doorway and obstacles.is_shut(doorway):
             world.use_door()
-        elif shut:
-            path = world.nav.grid.find_path(
-                player.position, shut[0], radius=player.radius, partial=True
-            )
-            if path:
-                player.heading = first_leg(path, player.position, world.tile)
+        elif goals := world.goals:
+            start, grid = player.position, world.nav.grid
+            path = grid.find_path(start, goals[0], radius=player.radius, partial=True)
+            if path and path.length > world.tile:
+                player.heading = first_leg(path, start, world.tile)
+            else:
+                player.heading = goals[0] - start

@@ -27,12 +27,15 @@ class Pack:
     def __init__(self, piece: Piece, nav: Navigation, tile: float, now: float) -> None:
         self.piece = piece
         self.mood: Mood | None = None
-        self._tile = tile
+        self._nav, self._tile = nav, tile
         settings = piece.settings
         self._wakes_at = now + settings.get("delay", 0)
         radius, speed = settings["radius"] * tile, settings["speed"] * tile
-        swims = "water_cost" in settings and "water" in nav.grid.terrain
-        terrain_costs = {"water": settings["water_cost"]} if swims else None
+        self._swims = "water_speed" in settings and "water" in nav.grid.terrain
+        # A finite cost opens the water, and this one makes the cheapest path the quickest.
+        terrain_costs = (
+            {"water": settings["speed"] / settings["water_speed"]} if self._swims else None
+        )
         places = spread(nav.grid, piece.position, settings.get("count", 1), radius, terrain_costs)
         self.agents = [
             nav.add_agent(
@@ -56,6 +59,15 @@ class Pack:
             self.mood = mood
             for agent in self.agents:
                 self._order(agent, player)
+        if self._swims:
+            self._swim()
+
+    def _swim(self) -> None:
+        grid = self._nav.grid
+        for agent in self.agents:
+            cell = grid.cell_at(agent.sprite.position)
+            is_wet = cell and "water" in grid.terrain and grid.terrain["water"][cell[1], cell[0]]
+            agent.speed = self.piece.settings["water_speed" if is_wet else "speed"] * self._tile
 
     def retarget(self) -> None:
         """Give the orders again at the next update, for a new player sprite."""

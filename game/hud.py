@@ -81,7 +81,7 @@ class Hud:
     def _draw_title(self) -> None:
         world, paint = self._world, self._paint
         title = paint.label(self.title, 14)
-        facts = paint.label(f"{len(world.figures):,} agents    {clock_text(world.time)}", 12, DIM)
+        facts = paint.label(f"Agents: {len(world.figures):,}     {clock_text(world.time)}", 12, DIM)
         width = title.content_width + facts.content_width + 56
         right, y = self._window.width - EDGE, self._window.height - EDGE - BAR / 2
         paint.panel(LBWH(right - width, y - BAR / 2, width, BAR))

@@ -7,8 +7,9 @@ import pathing
 from .painter import DIM, GOLD, INK, Painter
 
 TITLE = "Sunken Temple"
-CHASE = ("brute", "guard", "swarm", "swarm", "player")
-BAR_WIDTH = 420
+# A picture, how far along the bar it starts, and its size.
+CHASE = [("brute", 14, 76), ("guard", 78, 48), ("swarm", 124, 48), ("player", 190, 48)]
+BAR_WIDTH, LEAD = 420, 195
 
 
 class LoadingView(arcade.View):
@@ -36,11 +37,11 @@ class LoadingView(arcade.View):
         self.window.default_camera.use()
         left = x - BAR_WIDTH / 2
         paint.put(paint.label(TITLE, 44, GOLD), x, y + 110, anchor=0.5)
-        paint.meter(arcade.XYWH(x, y - 40, BAR_WIDTH, 8), self.share, GOLD)
-        for index, name in enumerate(CHASE):
-            ahead = 46 * index + (BAR_WIDTH - 250) * self.share + (20 if name == "player" else 0)
-            paint.icon(name, left + ahead + 12, y, 64 if name == "brute" else 48)
-        paint.icon("gem", left + BAR_WIDTH, y)
+        paint.panel(arcade.XYWH(x, y + 8, BAR_WIDTH + 60, 76), "floor")
+        paint.meter(arcade.XYWH(x, y - 50, BAR_WIDTH + 60, 8), self.share, GOLD)
+        for name, ahead, size in CHASE:
+            paint.icon(name, left + ahead + LEAD * self.share, y + 8, size)
+        paint.icon("gem", left + BAR_WIDTH, y + 8)
         note = "Getting the pathfinder ready. The first start compiles it, and takes the longest."
-        paint.put(paint.label(note, 12, DIM), x, y - 76, anchor=0.5)
+        paint.put(paint.label(note, 12, DIM), x, y - 82, anchor=0.5)
         paint.finish()

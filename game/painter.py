@@ -15,7 +15,11 @@ GOLD, GREEN, RED = Color(255, 214, 92), Color(112, 232, 152), Color(255, 112, 12
 BLUE = Color(143, 240, 255)
 
 # A corner radius, a fill and an outline.
-PANEL_STYLES = {"panel": (12, "#241d3bee", "#6a5d99"), "key": (5, "#ece7fa", "#9a8fc4")}
+PANEL_STYLES = {
+    "panel": (12, "#241d3bee", "#6a5d99"),
+    "key": (5, "#ece7fa", "#9a8fc4"),
+    "floor": (12, "#d9c196", "#a99bd0"),
+}
 OVERSAMPLING = 3
 
 
@@ -77,7 +81,7 @@ class Painter:
 
     def icon(self, name: str, x: float, y: float, size: float = 48, color: Color = WHITE) -> None:
         rectangle = arcade.XYWH(x, y, size, size)
-        arcade.draw_texture_rect(sprites.texture(name), rectangle, color=color, alpha=color.a)
+        arcade.draw_texture_rect(sprites.texture(name), rectangle, color=color)
 
     def meter(self, rectangle: Rect, share: float, color: Color) -> None:
         arcade.draw_rect_filled(rectangle, (90, 80, 130))

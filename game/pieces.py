@@ -27,7 +27,7 @@ RANGES = {
     "sight": (0, 1000),
     "speed": (0.1, 15),  # Any faster, and the player could cross a thin wall in one step.
     "view": (5, 200),
-    "water_cost": (0.1, 100),
+    "water_speed": (0.1, 15),
 }
 TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 

@@ -12,6 +12,7 @@ from .pieces import HUNTERS, Piece, Point, defaults
 
 NESTS, NEST_COUNT, GEMS = 6, 2, 5  # What a map without our objects is given.
 NEAREST, FURTHEST = 9, 30  # How many tiles' walk from the player they lie.
+ELBOW_ROOM = 2.4  # Tiles kept clear around the player if possible, to avoid a dead end.
 GUEST_SWARM = {"speed": 3.6, "delay": 1.0}  # Such a map has no doors to shut, so go gently.
 PACKING = 6  # The area that a member of a pack starts with, in squares of its radius.
 
@@ -58,7 +59,9 @@ def _middle_of_open_ground(level: Level, grid: Grid, radius: float) -> Point:
     labels, sizes = np.unique(regions[regions != 0], return_counts=True)
     if not len(labels):
         raise LevelError(f"{level.path}: there is no open ground wide enough for the player.")
-    rows, columns = np.nonzero(regions == labels[sizes.argmax()])
+    largest = regions == labels[sizes.argmax()]
+    roomy = largest & (grid.regions(radius=ELBOW_ROOM * tile_of(level)) != 0)
+    rows, columns = np.nonzero(roomy if roomy.any() else largest)
     middle = np.hypot(rows - rows.mean(), columns - columns.mean()).argmin()
     return footing(grid, grid.center_of((int(columns[middle]), int(rows[middle]))), radius)
 

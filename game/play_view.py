@@ -89,7 +89,8 @@ class PlayView(arcade.View):
         if self._autopilot:
             self._autopilot.update()
         else:
-            self.world.player.heading = sum({MOVES[held] for held in self._held}, Vec2d(0, 0))
+            steps = {MOVES[held] for held in self._held}
+            self.world.player.heading = Vec2d(sum(x for x, _ in steps), sum(y for _, y in steps))
 
     def on_draw(self) -> None:
         self.stage.draw(self._in_world(*self._mouse) if self._mouse and self._is_live else None)

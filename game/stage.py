@@ -19,6 +19,7 @@ from .world import Outcome, World
 BACKGROUND = Color(36, 29, 59)
 SHADOW, AFRAID = Color(36, 20, 59, 62), Color(120, 190, 255)
 WALL_LAYER, SHADOW_LAYER = "Walls", "Shadows of walls"
+MARKER_LAYERS = ("Collision", "Collisions", "collision", "collisions")  # Painted over the art.
 MAX_ANIMATED = 200  # In a larger crowd, legs are too small to be worth a texture swap each.
 GUIDE_SECONDS = 0.25
 PIXEL_ART_TILE = 32  # Maps with tiles up to this size are magnified without blurring.
@@ -103,8 +104,11 @@ class Stage:
                 self._draw_pointer(pointer)
 
     def _dress_scene(self) -> None:
-        """Hide the pictures that stand for pieces in Tiled, and put shadows under the walls."""
+        """Hide what is meant only for the designer, and put shadows under the walls."""
         level, scene = self.world.level, self.world.level.scene
+        for name in MARKER_LAYERS:
+            if name in scene:
+                scene[name].visible = False
         stand_ins = [item for item in level.objects if item.shape == "tile" and is_piece(item)]
         for layer in {item.layer for item in stand_ins if item.layer in scene}:
             for sprite in scene[layer]:
@@ -195,13 +199,11 @@ class Stage:
             self._stamp("pointer", block.position)
         elif self.world.can_build(pointer):
             center = self.world.obstacles.tile_center(pointer)
-            self._stamp("block", center, Color(255, 255, 255, 80))
+            self._stamp("block", center, Color(255, 255, 255, 110))
             self._stamp("pointer", center)
 
     def _stamp(
         self, name: str, position: Point, color: Color = arcade.color.WHITE, angle: float = 0
     ) -> None:
         rectangle = arcade.XYWH(*position, self.world.tile, self.world.tile)
-        arcade.draw_texture_rect(
-            sprites.texture(name), rectangle, color=color, alpha=color.a, angle=angle
-        )
+        arcade.draw_texture_rect(sprites.texture(name), rectangle, color=color, angle=angle)

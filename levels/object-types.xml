@@ -36,9 +36,9 @@
   <property name="damage" type="int" default="1" />
   <property name="delay" type="float" default="0.0" />
   <property name="radius" type="float" default="0.33" />
-  <property name="sight" type="float" default="9.0" />
-  <property name="speed" type="float" default="2.8" />
-  <property name="water_cost" type="float" default="0.45" />
+  <property name="sight" type="float" default="10.0" />
+  <property name="speed" type="float" default="2.6" />
+  <property name="water_speed" type="float" default="6.5" />
  </objecttype>
  <objecttype name="wisp" color="#ffffe066">
   <property name="radius" type="float" default="0.28" />

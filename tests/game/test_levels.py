@@ -91,12 +91,16 @@ def check_all_reach_a_standing_player(world, seconds):
     def watch():
         gaps = wall_gaps(grid, [agent.sprite.position for agent in agents])
         assert gaps.min() >= radius - 1e-3
-        return len(reached) == len(agents) and world.outcome and distance() < 3 * world.tile
+        return world.outcome and all(agent.is_target_reached() for agent in agents)
 
-    def distance():
-        return max(math.dist(agent.sprite.position, world.player.position) for agent in agents)
-
-    assert run(world, seconds, until=watch), f"{len(reached)} reached, one is {distance()} away"
+    assert run(world, seconds, until=watch)
+    assert reached == set(agents)
+    # Fifty cannot all touch the player, so each must be in one unbroken huddle that does.
+    huddle, rest = [world.player.position], [agent.sprite.position for agent in agents]
+    for member in huddle:
+        huddle += [place for place in rest if math.dist(place, member) < 3 * radius]
+        rest = [place for place in rest if place not in huddle]
+    assert not rest
 
 
 @pytest.mark.parametrize("tile", [16, 64])

@@ -119,6 +119,13 @@ def test_only_the_swimmer_crosses_water(play, mark, gets_across):
     assert run(world, 6, until=is_hurt(world)) == gets_across
 
 
+@pytest.mark.parametrize(("ground", "speed"), [("~", 6), (".", 2)])
+def test_the_swimmer_has_a_speed_for_each_element(play, ground, speed):
+    world = play(f"~P{ground * 12}C", swimmer={"speed": 2.0, "water_speed": 6.0, "sight": 0.0})
+    run(world, 1.5)
+    assert agents_of(world, "swimmer")[0].velocity == pytest.approx((-speed * TILE, 0), abs=1)
+
+
 def test_a_swimmer_makes_do_on_a_map_with_no_water(play):
     world = play("####### #P...C# #######")
     assert run(world, 4, until=is_hurt(world))
