@@ -112,7 +112,7 @@ class Scene:
 
     def wall_overlap(self) -> float:
         """The deepest that any walker is in a wall, worked out apart from the kernels."""
-        walkers = [agent for agent in self.nav.agents if not agent._member.terrain_costs]
+        walkers = [agent for agent in self.nav.agents if not agent.terrain_costs]
         if not walkers:
             return 0.0
         points, radii = self.positions(walkers), np.array([agent.radius for agent in walkers])
@@ -181,3 +181,44 @@ def ring(count: int = 30, mover: str = "plain", seed: int = 0) -> Scene:
     for agent in scene.fill(count, range(1, 14), range(2, 19)):
         agent.chase(scene.player)
     return scene
+
+
+def churn(scene: Scene, ticks: int) -> None:
+    """Play while walls, links, agents and orders come and go at random."""
+    dice, grid = scene.dice, scene.grid
+
+    def anywhere() -> Point:
+        return dice.uniform(0, grid.columns * TILE), dice.uniform(0, grid.rows * TILE)
+
+    def toggle_link() -> None:
+        if len(grid.links) > 3:
+            grid.links[0].remove()
+        ends = [grid.nearest_walkable(anywhere()) for _ in range(2)]
+        grid.add_link(*ends, cost=dice.choice([0, 50]), bidirectional=dice.random() < 0.5)
+
+    def spawn() -> None:
+        options = {"speed": dice.uniform(40, 400), "radius": dice.choice([4, 10, 10, 15, 20])}
+        scene.add(anywhere(), acceleration=dice.choice([None, 600]), **options).chase(scene.player)
+
+    changes: list[Callable[[Any], object]] = [
+        lambda _: grid.set_blocked(grid.cell_at(anywhere()), dice.random() < 0.15),
+        lambda _: grid.set_cost(grid.cell_at(anywhere()), dice.choice([0.5, 1, 1, 4])),
+        lambda _: toggle_link() if dice.random() < 0.1 else None,
+        lambda _: setattr(scene.player, "position", anywhere()),
+        lambda agent: agent.sprite.kill(),
+        lambda agent: setattr(agent, "target_position", anywhere()),
+        lambda agent: setattr(agent, "radius", dice.choice([6, 12, 18])),
+        lambda agent: setattr(agent.sprite, "position", anywhere()),
+        lambda agent: agent.chase(dice.choice(scene.nav.agents).sprite),
+        lambda agent: agent.chase(scene.player, sight_range=dice.choice([None, 200])),
+        lambda agent: agent.flee(scene.player),
+        lambda agent: agent.patrol([anywhere(), anywhere()]),
+        lambda agent: agent.wander(),
+        lambda agent: agent.stop(),
+    ]
+    for _ in range(ticks):
+        if len(scene.sprites) < 40:
+            spawn()
+        if dice.random() < 0.3:
+            dice.choice(changes)(dice.choice(scene.nav.agents))
+        scene.run(TICK)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..kernels.surface import Box
 from .checks import Point
 
-LOGGED_CHANGES = 4096  # Whoever has missed more than this starts afresh.
+LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
 PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
 
 
@@ -139,9 +139,5 @@ class Cells:
         old[...] = values
         if not prices:
             self.blocked[window(box)] = self.walls[window(box)] | self.covered[window(box)]
-        if differs.all():
-            boxes = [box]
-        else:
-            boxes = boxes_around(differs, box[0], box[1])
-        for changed in boxes:
+        for changed in [box] if differs.all() else boxes_around(differs, box[0], box[1]):
             self.record(Change(changed, opens, prices))

@@ -55,13 +55,21 @@ class Grid(Layout):
         super().__init__(blocked, costs, origin, cell_size, diagonals, terrain)
         self._networks = Networks(self._cells)
         self._finder = Finder(self._cells)
+        # Finding the network takes as long as a short search, so the last one is kept at hand.
+        self._latest: tuple[Network, float] | None = None
+        self._latest_radius = 0.0
 
     def _network(self, radius: float, terrain_costs: TerrainCosts) -> tuple[Network, float]:
         """The network for a body, in step with every edit, and the checked radius."""
-        radius = as_number(radius, "radius", zero=True)
-        network = self._networks.get(radius, terrain_costs)
-        network.sync()
-        return network, radius
+        latest = self._latest
+        if latest is None or radius is not self._latest_radius or terrain_costs is not None:
+            checked = as_number(radius, "radius", zero=True)
+            latest = self._networks.get(checked, terrain_costs), checked
+            if terrain_costs is None and isinstance(radius, int | float):
+                self._latest, self._latest_radius = latest, radius
+        if latest[0].version != self._cells.version:
+            latest[0].sync()
+        return latest
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The open cells that are one step from this one, under the diagonal rule."""

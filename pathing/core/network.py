@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.graph import LINKED, NARROW, Graph, Links, update_graph
+from ..kernels.graph import LINKED, NARROW, STEP_X, STEP_Y, Graph, Links, update_graph
 from ..kernels.placing import locate
 from ..kernels.regions import Race, join_regions, split_regions
 from ..kernels.surface import CLEAR, HAIR, NEVER, SLACK, Box
@@ -65,6 +65,7 @@ class Network:
             radius=math.sqrt(self.size) / 2,
             shift=0.0 if on_corners else 0.5,
             diagonals=cells.rule if self.size == POINT or cells.rule == NEVER else CLEAR,
+            steps=(STEP_Y * cells.width + STEP_X).astype(np.int32),
             marks=np.zeros(nodes, np.int16),
             costs=np.ones(nodes) if on_corners else self.view.surface.costs,
             jumps=np.zeros((nodes, 4), np.int16),

@@ -90,7 +90,8 @@ class Planner:
         self._cancel(member)
         member.path = None
         agents.activity[slot], agents.route_next[slot], agents.awake[slot] = activity, NONE, True
-        agents.finished[slot] = agents.stall[slot] = agents.milling[slot] = agents.events[slot] = 0
+        agents.stall[slot] = agents.held[slot] = agents.milling[slot] = 0
+        agents.finished[slot] = agents.events[slot] = 0
 
     @staticmethod
     def _cancel(member: Member) -> None:

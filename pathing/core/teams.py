@@ -118,13 +118,14 @@ class SharedField:
         if not graph.links.two_way:  # A way to the goal may also lead to a substitute.
             distances[bool(goal_node) :] = LAST_RESORT * graph.surface.cheapest
         add_goals(graph, field, np.array(seeds, np.int32), distances)
-        margin = MARGIN * graph.surface.cheapest
+        margin, farthest = MARGIN * graph.surface.cheapest, nodes[0] if count else 0
         while not spread_field(graph, field, SLICE):
             yield field.work
             self.network.sync()
-            nodes = nodes[field.distances[nodes] + margin > field.frontier]
-            if not len(nodes):
-                return
+            if count and field.distances[farthest] + margin <= field.frontier:
+                farthest = nodes[field.distances[nodes].argmax()]
+                if field.distances[farthest] + margin <= field.frontier:
+                    return
 
     def _plan_escape(self, position: Point, safe_distance: float) -> Task:
         graph, threat, cells = self.network.graph, self._spare, self.network.cells

@@ -1,5 +1,6 @@
 """Compiles every kernel ahead of play."""
 
+import gc
 from collections.abc import Callable
 
 from ..kernels import escape, guidance, landmarks, stepping  # noqa: F401  They import all the rest.
@@ -15,6 +16,12 @@ def warm_up(progress: Callable[[int, int], object] | None = None) -> None:
     for done, kernel in enumerate(KERNELS):
         if progress:
             progress(done, len(KERNELS))
-        _ = kernel.entry_point
+        collecting = gc.isenabled()
+        gc.disable()  # Numba makes so many objects that collections take a seventh of its time.
+        try:
+            _ = kernel.entry_point
+        finally:
+            if collecting:
+                gc.enable()
     if progress:
         progress(len(KERNELS), len(KERNELS))

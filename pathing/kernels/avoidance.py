@@ -7,18 +7,17 @@ each other. Those at rest are walked round, and yield when they are pushed.
 
 import math
 
-import numpy as np
-
 from .compiler import helper, inline
-from .crowd import AGENT, NONE, RESTING, SETTLED_MATE, WALKING, Agents, Crowd
+from .crowd import AGENT, MILLING, NONE, RESTING, SETTLED_MATE, WALKING, Agents, Crowd
 from .following import crowd_radius
 from .neighbours import MAX_RUN, NEAR, bin_at, bin_size, run_of, wrapped
 from .vectors import cross, dot, norm, scaled, to_left
 
 FORESIGHT = 0.6  # Seconds ahead that a collision is seen.
 CLOSING_RATE = 12.0  # An agent closes a gap at no more than this many gaps a second.
-TIGHTEST = 0.3  # The share of their usual spacing that two squeeze down to.
+TIGHTEST = 0.5  # The share of their usual spacing that two squeeze down to.
 AT_EASE = 0.97  # Two at rest may keep this share of their spacing, so that they fall asleep.
+GRIDLOCK = 1.25  # Seconds `held` after which an agent no longer waits its turn.
 GOLDEN_ANGLE = 2.399963
 
 
@@ -62,13 +61,19 @@ def _give_way(agents: Agents, agent: int, other: int, toward: complex, gap: floa
 
 
 @inline
-def _go_round(agents: Agents, agent: int, toward: complex, speed: float) -> None:
-    """Turn speed aside, keeping to one side for as long as anyone is in the way."""
-    if speed > 0:
-        side = agents.side[agent]
-        if side == 0:
-            side = -1.0 if cross(agents.heading[agent], toward) > -0.15 else 1.0
-        agents.side[agent] = side = math.copysign(1.0, side)
+def _step_aside(agents: Agents, agent: int, toward: complex, course: complex, speed: float) -> None:
+    """Turn speed to the side that is freer on this course. Head-on, keep right."""
+    side = -1.0 if cross(course, toward) > -0.1 * norm(course) else 1.0
+    agents.steer[agent] += scaled(to_left(toward), side * speed)
+
+
+@helper
+def _go_round_mates(crowd: Crowd, agent: int, toward: complex, speed: float) -> None:
+    """Outside the place that settled mates should fill, go round to where they are fewest."""
+    agents, goal = crowd.agents, crowd.agents.goal[agent]
+    if agents.remaining[agent] > crowd_radius(crowd, agent):
+        outward = agents.position[agent] - crowd.goals.position[goal]
+        side = -math.copysign(1.0, cross(crowd.goals.settled_lean[goal], outward))
         agents.steer[agent] += scaled(to_left(toward), side * speed)
 
 
@@ -76,26 +81,45 @@ def _go_round(agents: Agents, agent: int, toward: complex, speed: float) -> None
 def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: float) -> float:
     """A walker comes to one that stands. Gives the walker's share of any push."""
     agents = crowd.agents
-    mates = agents.goal[agent] == agents.goal[other] and agents.finished[other]
-    if not mates:
-        if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
-            _go_round(agents, agent, toward, 0.5 * _give_way(agents, agent, other, toward, gap))
-        return 0.15
-    agents.contacts[agent] |= SETTLED_MATE
+    if agents.goal[agent] == agents.goal[other] and agents.finished[other]:
+        agents.contacts[agent] |= SETTLED_MATE | MILLING
+        _go_round_mates(crowd, agent, toward, _give_way(agents, agent, other, toward, gap))
+        return 0.7
+    if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
+        taken = _give_way(agents, agent, other, toward, gap)
+        _step_aside(agents, agent, toward, agents.heading[agent], 0.5 * taken)
+    return 0.15
+
+
+@inline
+def _meet_oncoming(agents: Agents, agent: int, other: int, toward: complex, gap: float) -> None:
+    """Both judge by their relative course, so they always step to opposite sides."""
     taken = _give_way(agents, agent, other, toward, gap)
-    if agents.remaining[agent] > crowd_radius(crowd, agent):
-        _go_round(agents, agent, toward, taken)
-    return 0.85
+    agents.steer[agent] += scaled(toward, taken * max(agents.squeeze[agent], 0.3))
+    _step_aside(agents, agent, toward, agents.heading[agent] - agents.heading[other], 0.7 * taken)
 
 
-@helper
-def _meet_oncoming(agents: Agents, first: int, second: int, toward: complex, gap: float) -> float:
-    """Both step aside, and the one with farther to go is pushed more. Gives the first's share."""
-    for agent, other, direction in ((first, second, toward), (second, first, -toward)):
-        taken = _give_way(agents, agent, other, direction, gap)
-        agents.steer[agent] += scaled(direction, taken * max(agents.squeeze[agent], 0.3))
-        _go_round(agents, agent, direction, 0.7 * taken)
-    return 0.7 if agents.remaining[first] > agents.remaining[second] else 0.3
+@inline
+def _follow(crowd: Crowd, agent: int, leader: int, toward: complex, gap: float) -> None:
+    agents = crowd.agents
+    taken = _give_way(agents, agent, leader, toward, gap)
+    agents.held[agent] = min(agents.held[agent], agents.held[leader] + 0.02)
+    if taken == 0:
+        return
+    if agents.milling[leader] > 0 and agents.goal[agent] == agents.goal[leader]:
+        if agents.remaining[agent] < 2 * crowd_radius(crowd, agent) + 4 * agents.radius[agent]:
+            agents.contacts[agent] |= MILLING
+            _go_round_mates(crowd, agent, toward, taken)
+    elif agents.speed[agent] > 1.1 * agents.speed[leader] and agents.stall[leader] < 0.3:
+        _step_aside(agents, agent, toward, agents.heading[agent], taken)
+
+
+@inline
+def _tightness(agents: Agents, first: int, second: int) -> float:
+    """The share of their spacing that two keep. In a gridlock they slip right through."""
+    if max(agents.held[first], agents.held[second]) > 2 * GRIDLOCK:
+        return 0.0
+    return 1 - (1 - TIGHTEST) * max(agents.squeeze[first], agents.squeeze[second])
 
 
 @inline
@@ -104,33 +128,29 @@ def _meet(
 ) -> tuple[float, float]:
     """Settle who gives way. Gives the first's share of a push, and the share of spacing to keep."""
     agents = crowd.agents
-    first_walks, second_walks = (
-        agents.activity[first] == WALKING,
-        agents.activity[second] == WALKING,
-    )
-    mates = agents.goal[first] == agents.goal[second]
-    squeezed = (
-        1.0 if mates else 1 - (1 - TIGHTEST) * max(agents.squeeze[first], agents.squeeze[second])
-    )
-    if not (first_walks and second_walks):
-        if first_walks:
-            return _meet_standing(crowd, first, second, toward, gap), squeezed
-        if second_walks:
-            return 1 - _meet_standing(crowd, second, first, -toward, gap), squeezed
+    first_walks = agents.activity[first] == WALKING
+    second_walks = agents.activity[second] == WALKING
+    if not (first_walks or second_walks):
         return 0.5, AT_EASE
-    if mates:
+    mates = agents.goal[first] == agents.goal[second]
+    if mates and first_walks and second_walks:
         behind = agents.remaining[first] > agents.remaining[second]
-    elif dot(agents.heading[first], agents.heading[second]) < -0.2:
-        return _meet_oncoming(agents, first, second, toward, gap), squeezed
     else:
+        tightness = 1.0 if mates else _tightness(agents, first, second)
+        if not second_walks:
+            return _meet_standing(crowd, first, second, toward, gap), tightness
+        if not first_walks:
+            return 1 - _meet_standing(crowd, second, first, -toward, gap), tightness
+        if dot(agents.heading[first], agents.heading[second]) < -0.2:
+            _meet_oncoming(agents, first, second, toward, gap)
+            _meet_oncoming(agents, second, first, -toward, gap)
+            return 0.7 if agents.remaining[first] > agents.remaining[second] else 0.3, tightness
         behind = dot(agents.heading[first] + agents.heading[second], toward) > 0
-        squeezed = 1.0 if agents.stall[first] + agents.stall[second] < 6 else squeezed
     follower, leader = (first, second) if behind else (second, first)
-    toward = scaled(toward, 1.0 if behind else -1.0)
-    taken = _give_way(agents, follower, leader, toward, gap)
-    if agents.speed[follower] > 1.1 * agents.speed[leader] and agents.stall[leader] < 0.3:
-        _go_round(agents, follower, toward, taken)
-    return 0.8 if behind else 0.2, squeezed
+    if agents.held[follower] < GRIDLOCK:
+        _follow(crowd, follower, leader, scaled(toward, 1.0 if behind else -1.0), gap)
+        return 0.7 if behind else 0.3, 1.0
+    return 0.5, _tightness(agents, first, second)
 
 
 @helper
@@ -139,7 +159,7 @@ def give_way(crowd: Crowd) -> None:
     agents, neighbours = crowd.agents, crowd.neighbours
     kept = 0
     for pair in range(neighbours.count):
-        first, second = np.uint64(neighbours.firsts[pair]), np.uint64(neighbours.seconds[pair])
+        first, second = neighbours.firsts[pair], neighbours.seconds[pair]
         offset = agents.position[second] - agents.position[first]
         radius, other_radius = agents.radius[first], agents.radius[second]
         apart, spacing = norm(offset) + 1e-12, radius + other_radius
@@ -152,7 +172,7 @@ def give_way(crowd: Crowd) -> None:
             share *= other_radius**2 / (share * other_radius**2 + (1 - share) * radius**2)
         if tightness == AT_EASE and apart > spacing * (2 * AT_EASE - 1):
             continue
-        slot = np.uint64(kept)
+        slot = kept
         neighbours.firsts[slot], neighbours.seconds[slot] = first, second
         neighbours.spacings[slot], neighbours.shares[slot] = spacing * tightness, share
         kept += 1
@@ -164,7 +184,7 @@ def push_apart(crowd: Crowd) -> None:
     """One round of moving each pair's proposals out of each other."""
     proposal, neighbours = crowd.agents.proposal, crowd.neighbours
     for pair in range(neighbours.count):
-        first, second = np.uint64(neighbours.firsts[pair]), np.uint64(neighbours.seconds[pair])
+        first, second = neighbours.firsts[pair], neighbours.seconds[pair]
         offset, spacing = proposal[second] - proposal[first], neighbours.spacings[pair]
         square = dot(offset, offset)
         if square < spacing * spacing:

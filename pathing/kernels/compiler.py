@@ -9,15 +9,19 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
-from numba.core import caching, types
-from numba.core.registry import CPUDispatcher
+from numba.core import caching, compiler, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin
 from numba.misc.appdirs import AppDirs
 
+from .spans import Span
 from .structs import numba_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,55 +68,94 @@ class _Cache(caching.FunctionCache):
         return contextlib.suppress(OSError)
 
 
-class Helper(CPUDispatcher):
-    """A compiled function that only other compiled functions call."""
-
-    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
-        shared = {"nopython": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-        super().__init__(function, targetoptions=shared | options)
-
-    @cached_property
-    def entry_point(self) -> Callable[..., Any]:
-        hints = get_type_hints(self.py_func, include_extras=True)
-        result = numba_type(hints.pop("return"))
-        arguments = [numba_type(hint) for hint in hints.values()]
-        entry_point = self.compile(result(*arguments))
-        self.disable_compile()
-        # Dispatch is skipped, for speed, unless an array's type has to be checked.
-        checked = any(isinstance(argument, types.Array) for argument in arguments)
-        return super().__call__ if checked else entry_point
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        _ = self.entry_point
-        return super().get_call_template(args, kws)
+def _signature(function: Callable[..., Any]) -> Any:
+    hints = get_type_hints(function, include_extras=True)
+    result = numba_type(hints.pop("return"))
+    return result(*map(numba_type, hints.values()))
 
 
-class Kernel(Helper):
+class Kernel(CPUDispatcher):
     """A compiled function that Python calls, with positional arguments."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        options = {
+            "nopython": True,
+            "_nrt": False,
+            "no_cfunc_wrapper": True,
+            "error_model": "numpy",
+        }
+        super().__init__(function, targetoptions=options)
         self._cache = _Cache(function)
         KERNELS.append(self)
+
+    @cached_property
+    def entry_point(self) -> Callable[..., Any]:
+        """Compiles. Calls skip Numba's dispatch, for speed, unless they pass arrays to check."""
+        declared = _signature(self.py_func)
+        arguments = tuple(
+            types.Array(item.element, item.dimensions, "C") if isinstance(item, Span) else item
+            for item in declared.args
+        )
+        entry_point = self.compile(declared.return_type(*arguments))
+        self.disable_compile()
+        return entry_point if arguments == declared.args else super().__call__
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Another kernel calls this one."""
+        _ = self.entry_point
+        return super().get_call_template(args, kws)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.entry_point(*arguments)
 
 
+class _HelperLibrary(JITCodeLibrary):
+    """A helper is optimised and turned into machine code only as a part of each kernel."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _compile_helper(function: Callable[..., Any], inlined: bool) -> Any:
+    flags, target, declared = compiler.Flags(), cpu_target.target_context, _signature(function)
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.forceinline, flags.error_model = False, inlined, "numpy"
+    library = _HelperLibrary(target.codegen(), function.__name__)
+    result, arguments = declared.return_type, declared.args
+    typing = cpu_target.typing_context
+    return compiler.compile_extra(typing, target, function, arguments, result, flags, {}, library)
+
+
+def _register_helper(function: Function, inlined: bool) -> Function:
+    compiled = cache(partial(_compile_helper, function, inlined))
+
+    class Typing(ConcreteTemplate):
+        key = staticmethod(function)
+        cases = property(lambda _: [compiled().signature])
+
+    infer_global(function, types.Function(Typing))
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        context.add_linking_libs([compiled().library])
+        return context.call_internal(builder, compiled().fndesc, signature, arguments)
+
+    return function
+
+
 def kernel(function: Function) -> Function:
     """Compile a function for Python to call, on first use, and cache it on disk."""
-    return function if numba.config.DISABLE_JIT else cast(Function, Kernel(function))
+    return cast(Function, Kernel(function))
 
 
 def helper(function: Function) -> Function:
-    """Compile a function for kernels to call."""
-    if numba.config.DISABLE_JIT:
-        return function
-    return cast(Function, Helper(function, no_cpython_wrapper=True, forceinline=False))
+    """Let kernels call a function."""
+    return _register_helper(function, inlined=False)
 
 
 def inline(function: Function) -> Function:
-    """Compile a small or hot helper into each of its callers."""
-    if numba.config.DISABLE_JIT:
-        return function
-    return cast(Function, Helper(function, no_cpython_wrapper=True, forceinline=True))
+    """Let kernels call a small or hot function, which is always copied into its callers."""
+    return _register_helper(function, inlined=True)

@@ -23,6 +23,7 @@ RELOCATED = 512  # Lifted out of a wall, farther than a velocity should carry a 
 
 # `Agents.contacts`: what an agent met in the last step.
 AGENT, SETTLED_MATE, WALL = 1, 2, 4
+MILLING = 8  # A settled mate, or the back of a throng that is going round them.
 
 NONE = -1  # No goal, guide or link.
 STUCK_TIME = 3.0
@@ -64,13 +65,13 @@ class Agents(Struct):
     remaining: Floats  # The length of the way ahead.
     progress: Floats  # Along `heading`, since `stall` was last reset.
     stall: Floats  # Time without getting anywhere.
+    held: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
     milling: Floats  # Time spent among mates that have settled.
     rest_goal: Vectors  # Where the goal was when it came to rest.
     # Avoidance.
     awake: Flags  # Whether it walks or was just moved. Two that are not need no look.
     unsure: Flags  # Whether it may be in a wall.
     contacts: Bytes
-    side: Floats  # Passing on its left when positive. Fades from 1, and is kept until it has.
     swerve: Floats  # Sidestep for someone ahead, as a share of the speed; left is positive.
     squeeze: Floats  # From 0 to 1: how ready it is to overlap those in its way.
     look_in: Floats  # Time to its next look round.
@@ -89,6 +90,7 @@ class Goals(Struct):
     position: Vectors
     radius: Floats  # Of the sprite that is chased; 0 for a point.
     settled_area: Floats  # The sum of squared radii of the mates at rest there.
+    settled_lean: Vectors  # The sum of their offsets from the goal.
 
 
 class Waypoints(Struct):

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from .compiler import helper, inline
 from .graph import ROOT_TWO, Graph, cell_of
 from .structs import Floats, FloatTable, Ints, Struct
@@ -55,8 +53,8 @@ def cost_to_goal(graph: Graph, estimate: Estimate, node: int, column: int, row: 
                 break
             walk = _on_foot(estimate, column - gates[gate, 0], row - gates[gate, 1])
             bound = min(bound, walk + gates[gate, 2])
-    for slot in range(np.uint64(estimate.landmark_count)):
-        at_node = graph.landmarks[np.uint64(estimate.landmarks[slot]), np.uint64(node)]
+    for slot in range(estimate.landmark_count):
+        at_node = graph.landmarks[estimate.landmarks[slot], node]
         other = _landmark_bound(estimate, at_node, estimate.at_goal[slot])
         bound = other if other > bound else bound
     return bound

@@ -5,7 +5,6 @@ improve another and their order does not matter. What lies beyond the ring, or d
 bucket, waits in a heap. Each node passes its distance on only along `onward_moves`.
 """
 
-import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiler import helper, inline, kernel
@@ -13,7 +12,7 @@ from .graph import (
     ANY_DIRECTION,
     CHEAPER,
     LINKED,
-    STEP_LENGTH,
+    ROOT_TWO,
     Graph,
     first_at_least,
     onward_moves,
@@ -23,6 +22,7 @@ from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, Heap, has_room, least_key, p
 from .structs import Floats, Ints, IntTable, Shorts, Struct
 
 BUCKETS = 32
+LONGEST_RUN = 16
 
 # `Field.arrivals` holds the direction in which the wave came to a node, or one of these.
 AT_GOAL = ANY_DIRECTION
@@ -36,9 +36,10 @@ class Field(Struct):
     bucket_sizes: Ints
     bucket: int  # The one being emptied.
     bucket_width: float
+    buckets_per_cost: float
     frontier: float  # The least distance in that bucket: all below it are final.
     heap: Heap
-    work: int  # Nodes expanded; callers reset it.
+    work: int  # Nodes looked at; callers reset it.
 
 
 @helper
@@ -46,17 +47,18 @@ def clear_queue(graph: Graph, field: Field) -> None:
     for bucket in range(BUCKETS):
         field.bucket_sizes[bucket] = 0
     field.heap.size = field.bucket = 0
-    field.bucket_width = graph.surface.cheapest
+    field.bucket_width, field.buckets_per_cost = graph.surface.cheapest, 1 / graph.surface.cheapest
     field.frontier = -2 * field.bucket_width * BUCKETS  # So that the first seed starts the ring.
 
 
 @inline
-def _enqueue(field: Field, node: int, buckets_ahead: float, distance: float) -> None:
+def _enqueue(field: Field, node: int, distance: float) -> None:
+    buckets_ahead = max(distance - field.frontier, 0.0) * field.buckets_per_cost
     if buckets_ahead < BUCKETS:
-        bucket = np.uint64(field.bucket + int(buckets_ahead) & BUCKETS - 1)
+        bucket = field.bucket + int(buckets_ahead) & BUCKETS - 1
         size = field.bucket_sizes[bucket]
-        if size < field.buckets.shape[1]:
-            field.buckets[bucket, np.uint64(size)] = node
+        if size < len(field.buckets[bucket]):
+            field.buckets[bucket, size] = node
             field.bucket_sizes[bucket] = size + 1
             return
     push(field.heap, distance, node)
@@ -68,7 +70,7 @@ def _refill(field: Field) -> bool:
     heap, sizes = field.heap, field.bucket_sizes
     for _ in range(BUCKETS):
         bucket, limit = field.bucket, field.frontier + field.bucket_width
-        while least_key(heap) <= limit and sizes[bucket] < field.buckets.shape[1]:
+        while least_key(heap) <= limit and sizes[bucket] < len(field.buckets[bucket]):
             field.buckets[bucket, sizes[bucket]] = pop(heap)
             sizes[bucket] += 1
         if sizes[bucket]:
@@ -95,36 +97,50 @@ def _cross_links(graph: Graph, field: Field, distances: Floats, node: int) -> No
         index += 1
 
 
+@inline
+def _pass_on(graph: Graph, field: Field, distances: Floats, node: int, direction: int) -> int:
+    """Lower the next node, and straight on from it up to where the way may turn. Gives how many.
+
+    Running ahead may write a distance that is lowered later, but it saves a trip through the queue.
+    """
+    # The walk runs against the wave, so it is `node` that is entered. The run costs the same.
+    cost = graph.surface.cheapest if graph.surface.uniform else graph.costs[node]
+    jump = 1 if direction & 1 else graph.jumps[node, direction >> 1]
+    step, stride = step_of(graph, direction), cost * (ROOT_TWO if direction & 1 else 1.0)
+    distance, steps = distances[node], min(abs(jump), LONGEST_RUN)
+    for done in range(steps):
+        node += step
+        distance += stride
+        if distance >= distances[node] * CHEAPER:
+            return done + 1
+        distances[node], field.arrivals[node] = distance, direction
+    if steps != -jump:  # Else it ran up to a wall.
+        _enqueue(field, node, distance)
+    return steps
+
+
 @helper
 def spread(graph: Graph, field: Field, distances: Floats, budget: int) -> int:
-    """Expand up to `budget` nodes, lowering `distances`: the field's own or a landmark's."""
-    uniform, cost = graph.surface.uniform, graph.surface.cheapest
-    per_bucket, room = 1 / field.bucket_width, 8 + len(graph.links.sources)
-    for _ in range(budget):
-        if field.bucket_sizes[np.uint64(field.bucket)] == 0 and not _refill(field):
-            return DONE
+    """Do about `budget` nodes, lowering `distances`: the field's own or a landmark's."""
+    status, work, room = OUT_OF_BUDGET, 0, 8 + len(graph.links.sources)
+    while work < budget:
+        if field.bucket_sizes[field.bucket] == 0 and not _refill(field):
+            status = DONE
+            break
         if not has_room(field.heap, room):
-            return OUT_OF_ROOM
-        bucket = np.uint64(field.bucket)
-        field.bucket_sizes[bucket] -= 1
-        node = np.uint64(field.buckets[bucket, np.uint64(field.bucket_sizes[bucket])])
-        field.work += 1
-        here, frontier = distances[node], field.frontier
-        if not uniform:  # The walk runs against the wave, so it is this node that is entered.
-            cost = graph.costs[node]
+            status = OUT_OF_ROOM
+            break
+        field.bucket_sizes[field.bucket] -= 1
+        node = field.buckets[field.bucket, field.bucket_sizes[field.bucket]]
+        work += 1
         moves = onward_moves(graph, node, min(field.arrivals[node], ANY_DIRECTION))
         while moves:
-            direction = trailing_zeros(moves)
+            work += _pass_on(graph, field, distances, node, trailing_zeros(moves))
             moves &= moves - 1
-            neighbour = np.uint64(np.int64(node) + step_of(graph, direction))
-            distance = here + cost * STEP_LENGTH[np.uint64(direction)]
-            if distance < distances[neighbour] * CHEAPER:
-                distances[neighbour] = distance
-                field.arrivals[neighbour] = direction
-                _enqueue(field, neighbour, max(distance - frontier, 0.0) * per_bucket, distance)
         if graph.marks[node] & LINKED:
             _cross_links(graph, field, distances, node)
-    return OUT_OF_BUDGET
+    field.work += work
+    return status
 
 
 @kernel

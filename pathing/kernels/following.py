@@ -26,7 +26,7 @@ from .surface import NEVER, cell_index, is_open, walk_cost
 from .vectors import dot, in_cells, norm, scaled
 from .walls import can_walk, move_agent
 
-PACKING = 0.8  # The share of the ground that a settled crowd covers.
+PACKING = 0.9  # The share of the ground that a settled crowd covers.
 SIGHT = 0.25  # The part of its radius that must be clear for an agent to slide to a waypoint.
 
 
@@ -117,7 +117,7 @@ def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
         agents.waypoints_passed[agent] += 1
         agents.events[agent] |= WAYPOINT_REACHED | FINISHED
         agents.events[agent] |= TARGET_REACHED * agents.route_complete[agent]
-    agents.stall[agent] = 0
+    agents.stall[agent] = agents.held[agent] = 0
     if rests:
         agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
         agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
@@ -236,4 +236,6 @@ def check_rest(crowd: Crowd, agent: int) -> None:
     if dot(drift, drift) > patience**2 or dot(kick, kick) > (0.5 * agents.speed[agent]) ** 2:
         agents.activity[agent] = WALKING
     elif agents.finished[agent]:
-        crowd.goals.settled_area[agents.goal[agent]] += agents.radius[agent] ** 2
+        goals, goal = crowd.goals, agents.goal[agent]
+        goals.settled_area[goal] += agents.radius[agent] ** 2
+        goals.settled_lean[goal] += agents.position[agent] - goals.position[goal]

@@ -75,6 +75,7 @@ class Graph(Struct):
     radius: float
     shift: float  # From a node's column and row to where it stands.
     diagonals: int
+    steps: Ints  # What a step in each direction adds to a node.
     marks: Shorts
     costs: Floats
     # Steps east, north, west and south to the next node where a path may turn.
@@ -96,7 +97,7 @@ class Graph(Struct):
 
 @inline
 def step_of(graph: Graph, direction: int) -> int:
-    return STEP_Y[np.uint64(direction)] * graph.width + STEP_X[np.uint64(direction)]
+    return graph.steps[direction]
 
 
 @inline
@@ -113,7 +114,7 @@ def place_of(graph: Graph, node: int) -> Point:
 
 @inline
 def onward_moves(graph: Graph, node: int, arrival: int) -> int:
-    return ONWARD[np.uint64(arrival), np.uint64(graph.marks[np.uint64(node)] & (MOVES | SPECIAL))]
+    return ONWARD[arrival, graph.marks[node] & (MOVES | SPECIAL)]
 
 
 @helper
@@ -173,7 +174,7 @@ def _find_moves(graph: Graph, node: int) -> int:
     """The `MOVES` and `SPECIAL` marks of an open node."""
     around = 0
     for direction in range(8):
-        around |= (graph.marks[np.uint64(node + step_of(graph, direction))] >= OPEN) << direction
+        around |= (graph.marks[node + step_of(graph, direction)] >= OPEN) << direction
     moves = np.int64(ALLOWED[graph.diagonals, around])
     special = graph.marks[node] & LINKED != 0 or (graph.diagonals != CLEAR and moves != MOVES)
     if graph.radius > NARROW and graph.diagonals == CLEAR and moves != around:
@@ -182,7 +183,7 @@ def _find_moves(graph: Graph, node: int) -> int:
         special |= squeezes != 0
     if not graph.surface.uniform:
         for direction in range(8):
-            differs = graph.costs[np.uint64(node + step_of(graph, direction))] != graph.costs[node]
+            differs = graph.costs[node + step_of(graph, direction)] != graph.costs[node]
             special |= differs & (around >> direction & 1 != 0)
     return moves | SPECIAL * special
 
@@ -203,14 +204,14 @@ def _update_moves(graph: Graph, box: Box) -> None:
 @inline
 def _update_jump(graph: Graph, node: int, direction: int) -> bool:
     """Work out a jump from the next node's. True if it changed."""
-    ahead, way = np.uint64(node + step_of(graph, direction)), np.uint64(direction >> 1)
+    ahead, way = node + step_of(graph, direction), direction >> 1
     jump = np.int64(graph.jumps[ahead, way])
     jump += 1 if jump > 0 else -1
     if graph.marks[ahead] & SPECIAL or onward_moves(graph, ahead, direction) & ~(1 << direction):
         jump = 1
-    jump *= graph.marks[np.uint64(node)] >> direction & 1
-    changed = graph.jumps[np.uint64(node), way] != jump
-    graph.jumps[np.uint64(node), way] = jump
+    jump *= graph.marks[node] >> direction & 1
+    changed = graph.jumps[node, way] != jump
+    graph.jumps[node, way] = jump
     return changed
 
 

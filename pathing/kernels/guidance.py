@@ -19,17 +19,17 @@ from .crowd import (
     has_route,
 )
 from .geometry import clamp
-from .graph import place_of
+from .graph import NARROW, place_of
 from .placing import attach
 from .polyline import LOOSE, append, restart
 from .regions import region_of
 from .route import place_start, shape_path, trace_field
 from .structs import Ints
-from .surface import walk_cost
-from .vectors import in_cells, in_world, norm
+from .surface import cell_index, is_open, walk_cost
+from .vectors import dot, in_cells, in_world, norm
 from .walls import can_walk
 
-FIELD_TURNS = 10  # How much of the way down a field an agent takes at a time.
+FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
 FIELD_READS = (
     48  # Per step, plus a share of the crowd, so that no tick is much dearer than another.
 )
@@ -162,10 +162,11 @@ def _is_stale(crowd: Crowd, agent: int) -> bool:
         return age == math.inf or agents.activity[agent] == PLANNING
     if age < 0.1:
         return False
-    drift = norm(goal_of(crowd, agent) - agents.route_goal[agent])
+    drift = goal_of(crowd, agent) - agents.route_goal[agent]
     if drift == 0 and agents.route_final[agent]:
         return age == math.inf
-    return age > clamp(0.2 * remaining / agents.speed[agent], 0.2, 1.5) or drift > 0.25 * remaining
+    late = age > 2.5 or age * agents.speed[agent] > 0.2 * remaining
+    return late or dot(drift, drift) > (0.25 * remaining) ** 2
 
 
 @kernel
@@ -198,7 +199,10 @@ def list_followers(crowd: Crowd, guide: int, nodes: Ints, regions: Ints) -> int:
         if agents.guide[agent] == guide:
             graph = graph_of(crowd, agent)
             point = in_cells(graph.surface, agents.position[agent])
-            nodes[count] = attach(graph, point, agents.radius[agent] / graph.surface.cell_size)[0]
+            if graph.radius <= NARROW and is_open(graph.surface, point):
+                nodes[count] = cell_index(graph.surface, point)
+            else:
+                nodes[count] = attach(graph, point, graph.radius)[0]
             regions[count] = region_of(graph, nodes[count])
             count += nodes[count] != 0
     return count

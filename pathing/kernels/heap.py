@@ -37,12 +37,12 @@ def least_key(heap: Heap) -> float:
 @inline
 def _lift(heap: Heap, hole: int, key: float, node: int) -> None:
     keys, nodes = heap.keys, heap.nodes
-    while hole > 1 and keys[np.uint64(hole >> 1)] > key:
-        keys[np.uint64(hole)] = keys[np.uint64(hole >> 1)]
-        nodes[np.uint64(hole)] = nodes[np.uint64(hole >> 1)]
+    while hole > 1 and keys[hole >> 1] > key:
+        keys[hole] = keys[hole >> 1]
+        nodes[hole] = nodes[hole >> 1]
         hole >>= 1
-    keys[np.uint64(hole)] = key
-    nodes[np.uint64(hole)] = node
+    keys[hole] = key
+    nodes[hole] = node
 
 
 @inline
@@ -60,9 +60,9 @@ def pop(heap: Heap) -> int:
     hole = 1
     while 2 * hole < last:
         child = 2 * hole
-        child += keys[np.uint64(child + 1)] < keys[np.uint64(child)]
-        keys[np.uint64(hole)] = keys[np.uint64(child)]
-        nodes[np.uint64(hole)] = nodes[np.uint64(child)]
+        child += keys[child + 1] < keys[child]
+        keys[hole] = keys[child]
+        nodes[hole] = nodes[child]
         hole = child
     _lift(heap, hole, keys[last], nodes[last])
     return least

@@ -6,8 +6,6 @@ not the map, and the bins of one row are one run of `members`.
 
 import math
 
-import numpy as np
-
 from .compiler import helper, inline
 from .crowd import ON_LINK, Crowd, Neighbours
 from .vectors import dot
@@ -39,13 +37,13 @@ def run_of(neighbours: Neighbours, bin: int, rows: int, first: int, last: int) -
     starts, mask = neighbours.bin_starts, len(neighbours.bin_starts) - 2
     low = bin + rows * _stride(neighbours) + first & mask
     high = low + min(last - first, mask) + 1
-    end = starts[np.uint64(high)] if high <= mask else starts[high & mask] + starts[mask + 1]
-    return starts[np.uint64(low)], end
+    end = starts[high] if high <= mask else starts[high & mask] + starts[mask + 1]
+    return starts[low], end
 
 
 @inline
 def wrapped(neighbours: Neighbours, index: int) -> int:
-    total = neighbours.bin_starts[np.uint64(len(neighbours.bin_starts) - 1)]
+    total = neighbours.bin_starts[len(neighbours.bin_starts) - 1]
     return index if index < total else index - total
 
 
@@ -60,7 +58,7 @@ def _sort_into_bins(crowd: Crowd) -> bool:
         neighbours.bin_of[agent] = -1
         if agents.avoids[agent] and agents.activity[agent] != ON_LINK:
             neighbours.bin_of[agent] = bin = bin_at(neighbours, agents.position[agent])
-            starts[np.uint64(bin)] += 1
+            starts[bin] += 1
             any_asleep |= not agents.awake[agent]
     total = 0
     for bin in range(len(starts)):
@@ -68,10 +66,10 @@ def _sort_into_bins(crowd: Crowd) -> bool:
         starts[bin] = total
     for agent in range(crowd.count):
         if neighbours.bin_of[agent] >= 0:
-            bin = np.uint64(neighbours.bin_of[agent])
+            bin = neighbours.bin_of[agent]
             starts[bin] -= 1
-            neighbours.members[np.uint64(starts[bin])] = agent
-            neighbours.places[np.uint64(starts[bin])] = agents.position[agent]
+            neighbours.members[starts[bin]] = agent
+            neighbours.places[starts[bin]] = agents.position[agent]
     return any_asleep
 
 
@@ -81,10 +79,10 @@ def _list_near(neighbours: Neighbours, index: int, run: tuple[int, int], reach: 
     count, here, agent = neighbours.count, neighbours.places[index], neighbours.members[index]
     end = min(run[1], run[0] + min(MAX_RUN, len(neighbours.firsts) - count))
     for other in range(run[0], end):
-        other = np.uint64(wrapped(neighbours, other))
+        other = wrapped(neighbours, other)
         offset = neighbours.places[other] - here
-        neighbours.firsts[np.uint64(count)] = agent
-        neighbours.seconds[np.uint64(count)] = neighbours.members[other]
+        neighbours.firsts[count] = agent
+        neighbours.seconds[count] = neighbours.members[other]
         count += dot(offset, offset) < reach * reach
     neighbours.count = count
 
@@ -137,7 +135,7 @@ def find_pairs(crowd: Crowd) -> None:
     mixed = any_asleep or neighbours.largest_radius > neighbours.usual_radius
     neighbours.count, reach = 0, bin_size(neighbours)
     for index in range(neighbours.bin_starts[len(neighbours.bin_starts) - 1]):
-        agent = np.uint64(neighbours.members[index])
+        agent = neighbours.members[index]
         large = agents.radius[agent] > neighbours.usual_radius
         if agents.awake[agent] and not large:  # It looks east and north; others look to it.
             bin, first = neighbours.bin_of[agent], neighbours.count

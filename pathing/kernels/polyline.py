@@ -33,7 +33,7 @@ def restart(line: Polyline) -> None:
 
 @inline
 def point_at(line: Polyline, index: int) -> Point:
-    return line.points[np.uint64(index), 0], line.points[np.uint64(index), 1]
+    return line.points[index, 0], line.points[index, 1]
 
 
 @inline
@@ -41,7 +41,7 @@ def append(line: Polyline, point: Point, kind: int) -> None:
     if line.size == len(line.kinds):
         line.overflowed = True
         return
-    index = np.uint64(line.size)
+    index = line.size
     line.points[index, 0], line.points[index, 1] = point
     line.kinds[index] = kind
     line.size += 1

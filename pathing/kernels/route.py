@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from .compiler import helper, inline, kernel
 from .field import AT_GOAL, BY_LINK, Field
 from .geometry import Point, distance
@@ -149,7 +147,7 @@ def trace_field(graph: Graph, field: Field, route: Route, most_turns: int) -> bo
     trail, node, heading = route.trail, route.start_node, -1
     restart(trail)
     while trail.size < most_turns and not trail.overflowed:
-        arrival = field.arrivals[np.uint64(node)]
+        arrival = field.arrivals[node]
         if arrival == AT_GOAL:
             break
         if arrival >= BY_LINK:

@@ -50,11 +50,11 @@ class Search(Struct):
 @helper
 def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) -> None:
     """Record a cheaper way to a node."""
-    if search.costs[np.uint64(node)] == math.inf:
-        search.visited[np.uint64(search.visited_count)] = node
+    if search.costs[node] == math.inf:
+        search.visited[search.visited_count] = node
         search.visited_count += 1
-    search.costs[np.uint64(node)] = cost
-    search.origins[np.uint64(node)] = origin
+    search.costs[node] = cost
+    search.origins[node] = origin
     if search.goal:
         column, row = cell_of(graph, node)
         cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
@@ -63,20 +63,20 @@ def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) ->
 
 @inline
 def _offer(graph: Graph, search: Search, node: int, cost: float, parent: int, way: int) -> None:
-    if cost < search.costs[np.uint64(node)] * CHEAPER:
+    if cost < search.costs[node] * CHEAPER:
         _reach(graph, search, node, cost, parent << PARENT_SHIFT | way)
 
 
 @inline
 def _cost_of(graph: Graph, node: int) -> float:
-    return graph.surface.cheapest if graph.surface.uniform else graph.costs[np.uint64(node)]
+    return graph.surface.cheapest if graph.surface.uniform else graph.costs[node]
 
 
 @inline
 def _jump_straight(
     graph: Graph, search: Search, node: int, direction: int, cost: float, parent: int
 ) -> None:
-    steps = np.int64(graph.jumps[np.uint64(node), np.uint64(direction >> 1)])
+    steps = np.int64(graph.jumps[node, direction >> 1])
     step = step_of(graph, direction)
     to_goal = search.goal - node if step > 0 else node - search.goal
     if 0 < to_goal <= abs(steps * step) and to_goal % abs(step) == 0:
@@ -89,11 +89,11 @@ def _jump_straight(
 @inline
 def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) -> None:
     """Walk a diagonal, jumping straight out from each node of it."""
-    node, cost, step = parent, search.costs[np.uint64(parent)], step_of(graph, direction)
+    node, cost, step = parent, search.costs[parent], step_of(graph, direction)
     for steps in range(1, MAX_DIAGONAL + 1):
         node += step
         cost += ROOT_TWO * _cost_of(graph, node)
-        marks = graph.marks[np.uint64(node)]
+        marks = graph.marks[node]
         if marks & SPECIAL or node == search.goal or steps == MAX_DIAGONAL:
             _offer(graph, search, node, cost, parent, direction)
             return
@@ -105,8 +105,8 @@ def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) 
 
 @inline
 def _expand(graph: Graph, search: Search, node: int) -> None:
-    cost, marks = search.costs[np.uint64(node)], graph.marks[np.uint64(node)]
-    arrival = search.origins[np.uint64(node)] & ARRIVAL if search.goal else ANY_DIRECTION
+    cost, marks = search.costs[node], graph.marks[node]
+    arrival = search.origins[node] & ARRIVAL if search.goal else ANY_DIRECTION
     moves = onward_moves(graph, node, arrival)
     while moves:
         direction = np.int64(trailing_zeros(moves))
@@ -132,7 +132,7 @@ def _expand(graph: Graph, search: Search, node: int) -> None:
 @helper
 def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
     for index in range(search.visited_count):
-        search.costs[np.uint64(search.visited[index])] = math.inf
+        search.costs[search.visited[index]] = math.inf
     search.visited_count = search.heap.size = 0
     search.goal = goal
     if goal:
@@ -159,8 +159,8 @@ def advance_search(
         node = pop(heap)
         if node == search.goal:
             break
-        if not search.origins[np.uint64(node)] & EXPANDED:
-            search.origins[np.uint64(node)] |= EXPANDED
+        if not search.origins[node] & EXPANDED:
+            search.origins[node] |= EXPANDED
             _expand(graph, search, node)
             search.work += 1
             budget -= 1

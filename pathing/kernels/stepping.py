@@ -8,10 +8,10 @@ from .crowd import (
     AGENT,
     BY_PHYSICS,
     BY_US,
+    MILLING,
     NONE,
     ON_LINK,
     RESTING,
-    SETTLED_MATE,
     STUCK,
     STUCK_TIME,
     WALKING,
@@ -43,6 +43,7 @@ def _steer(crowd: Crowd, dt: float) -> bool:
     for agent in range(crowd.count):
         if agents.goal[agent] != NONE:
             crowd.goals.settled_area[agents.goal[agent]] = 0
+            crowd.goals.settled_lean[agents.goal[agent]] = 0
     for agent in range(crowd.count):
         if agents.activity[agent] == RESTING:
             check_rest(crowd, agent)
@@ -116,19 +117,18 @@ def _add_physics(agents: Agents, agent: int, step: complex, dt: float) -> comple
 def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
     stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.wish[agent]))
     progress = agents.progress[agent] + dot(step, agents.heading[agent])
-    stall = agents.stall[agent] + dt
+    stall, held = agents.stall[agent] + dt, agents.held[agent] + dt
     if progress >= stride:
-        progress = stall = 0.0
-    elif stall - dt < STUCK_TIME <= stall and agents.milling[agent] == 0:
+        progress = stall = held = 0.0
+    if agents.contacts[agent] & MILLING:
+        agents.milling[agent] += dt
+        held = 0.0
+    if held - dt < STUCK_TIME <= held:
         agents.events[agent] |= STUCK
         agents.route_age[agent] = math.inf
-    agents.progress[agent], agents.stall[agent] = max(progress, -3 * stride), stall
-    agents.squeeze[agent] = clamp(agents.squeeze[agent] + (dt if stall > 0.4 else -dt), 0.0, 1.0)
-    if agents.contacts[agent] & SETTLED_MATE:
-        agents.milling[agent] += dt
-    if agents.side[agent]:
-        side = agents.side[agent]
-        agents.side[agent] = math.copysign(max(abs(side) - 3 * dt, 0.0), side)
+    agents.progress[agent] = max(progress, -3 * stride)
+    agents.stall[agent], agents.held[agent] = stall, held
+    agents.squeeze[agent] = clamp(agents.squeeze[agent] + (dt if stall > 0.3 else -dt), 0.0, 1.0)
 
 
 @helper

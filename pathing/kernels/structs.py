@@ -15,7 +15,6 @@ import ctypes
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
@@ -26,8 +25,9 @@ from numba.extending import (
     register_model,
     unbox,
 )
-from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
+
+from .spans import Span
 
 # All are C-contiguous; the number is the count of dimensions.
 Flags = Annotated[NDArray[np.bool_], np.bool_, 1]
@@ -50,11 +50,11 @@ def numba_type(hint: Any) -> Any:
     """The Numba type that a field's or a kernel's annotation stands for."""
     if get_origin(hint) is Annotated:
         _, element, dimensions = get_args(hint)
-        return types.Array(getattr(types, np.dtype(element).name), dimensions, "C")
+        return Span(getattr(types, np.dtype(element).name), dimensions)
     if get_origin(hint) is tuple:
         return types.Tuple([numba_type(item) for item in get_args(hint)])
     if get_origin(hint) is list:  # Of structs: an array of their addresses.
-        return types.Array(numba_type(get_args(hint)[0]), 1, "C")
+        return Span(numba_type(get_args(hint)[0]), 1)
     if hint is type(None):
         return types.none
     return _NUMBERS.get(hint) or hint._numba_type_
@@ -168,26 +168,19 @@ def _get_field(context: Any, builder: Any, struct: StructType, value: Any, name:
     field, offset = struct.layout[name]
     if isinstance(field, StructType):
         return _load_reference(builder, value, offset, cgutils.voidptr_t)
-    if not isinstance(field, types.Array):
+    if not isinstance(field, Span):
         pointer = _pointer(builder, value, offset, context.get_data_type(field))
         return context.unpack_value(builder, field, pointer)
-    element = context.get_data_type(field.dtype)
-    size = cgutils.intp_t(context.get_abi_sizeof(element))
-    data = _load_reference(builder, value, offset, element.as_pointer())
-    shape = [
-        _load_reference(builder, value, offset + 8 * (axis + 1), ir.IntType(64))
-        for axis in range(field.ndim)
-    ]
-    strides = [size] if field.ndim == 1 else [builder.mul(shape[1], size), size]
-    array = context.make_array(field)(context, builder)
-    populate_array(array, data, shape, strides, size, meminfo=None)
-    return array._getvalue()
+    span = context.get_value_type(field)
+    words = enumerate(span.elements)
+    parts = [_load_reference(builder, value, offset + 8 * index, word) for index, word in words]
+    return cgutils.make_anonymous_struct(builder, parts, span)
 
 
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     field, offset = signature.args[0].layout[name]
-    if isinstance(field, (types.Array, StructType)):
+    if isinstance(field, (Span, StructType)):
         raise TypeError(f"a kernel can assign only numbers, not {name}")
     value = context.cast(builder, arguments[1], signature.args[1], field)
     pointer = _pointer(builder, arguments[0], offset, context.get_data_type(field))

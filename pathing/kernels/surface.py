@@ -83,7 +83,7 @@ def next_cell(surface: Surface, index: int, last: int, wall: bool) -> int:
     """The first wall, or open cell, from `index` on. Past `last` means that there is none."""
     flip = np.uint64(int(wall) - 1)
     while index <= last:
-        bits = (surface.wall_bits[np.uint64(index >> 6)] ^ flip) >> np.uint64(index & 63)
+        bits = (surface.wall_bits[index >> 6] ^ flip) >> np.uint64(index & 63)
         if bits:
             return index + np.int64(trailing_zeros(bits))
         index = (index | 63) + 1

@@ -184,6 +184,10 @@ class NavigationAgent(EventDispatcher):
         if as_number(radius, "radius") != self.radius:
             self._navigation._resize(self, float(radius))
 
+    @property
+    def terrain_costs(self) -> dict[str, float] | None:
+        return dict(self._member.terrain_costs) if self._member.terrain_costs else None
+
     def _has_body(self) -> bool:
         return self._arrays.mover[self.slot] == crowd.BY_PHYSICS
 
@@ -225,7 +229,7 @@ class NavigationAgent(EventDispatcher):
         if activity == crowd.WALKING and not arrays.finished[slot]:
             if arrays.stall[slot] < WAITING_TIME:
                 return Status.MOVING
-            return Status.STUCK if arrays.stall[slot] >= crowd.STUCK_TIME else Status.WAITING
+            return Status.STUCK if arrays.held[slot] >= crowd.STUCK_TIME else Status.WAITING
         if isinstance(order, Watch) and not order.sees:
             return Status.WATCHING
         if self._member.team is None or order.goes_on():

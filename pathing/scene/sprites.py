@@ -1,6 +1,7 @@
 """Reads and writes the positions of agents' sprites: the largest part of a tick."""
 
 import cmath
+import struct
 from collections.abc import Iterable
 from itertools import compress, count
 from operator import ne
@@ -98,9 +99,9 @@ class Sprites:
 
     def copy_origins(self, slots: NDArray[np.integer]) -> None:
         sprites, known, positions = self.sprites, self._known, self._roster.agents.origin[slots]
-        points = zip(positions.real.tolist(), positions.imag.tolist(), strict=True)
-        for slot, point in zip(slots.tolist(), points, strict=True):
-            sprites[slot].position = known[slot] = point
+        # Making each tuple only as it is needed reuses the memory of the one that it replaces.
+        for slot, point in zip(slots.data, struct.iter_unpack("dd", positions.data), strict=True):
+            known[slot] = sprites[slot].position = point
 
     def turns(self) -> Iterable[tuple[int, float]]:
         """The slot and Arcade angle (degrees clockwise) of each sprite that has to turn."""
