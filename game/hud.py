@@ -12,6 +12,7 @@ from .world import Outcome, World
 EDGE, BAR = 14, 44  # The margin, and the height of a one-line panel, in pixels.
 NOTICE_SECONDS = 2.5
 CARD_DELAY = 0.7  # Seconds to see what happened before the end card covers it.
+FULL_FLARE = 5  # The seconds that fill its meter.
 MAX_TEXT = 600  # Characters of a map's text that are shown.
 
 
@@ -44,6 +45,7 @@ class Hud:
             self._draw_key(self._paint, self._paint.label("E", 10, INK), *door_prompt)
         self._draw_supplies()
         self._draw_title()
+        self._draw_flare()
         self._draw_key_row(self._paint, KEY_STRIP, EDGE + 19)
         self._draw_message()
         nav, problem = self._world.nav, self._world.problem
@@ -87,6 +89,13 @@ class Hud:
         paint.panel(LBWH(right - width, y - BAR / 2, width, BAR))
         paint.put(title, right - width + 18, y)
         paint.put(facts, right - 18, y, anchor=1)
+
+    def _draw_flare(self) -> None:
+        if seconds := self._world.flare_seconds:
+            x, y = self._window.center_x, self._window.height - 2 * EDGE - 1.5 * BAR
+            self._paint.panel(XYWH(x, y, 190, BAR))
+            self._paint.icon("flare", x - 68, y, 40)
+            self._paint.meter(LBWH(x - 44, y - 4, 120, 8), min(seconds / FULL_FLARE, 1), BLUE)
 
     def _draw_message(self) -> None:
         is_notice = self._notice_seconds > 0

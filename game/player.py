@@ -84,27 +84,23 @@ class Player:
     def steer(self, grid: Grid, delta_time: float) -> None:
         """Push the body for the coming physics step."""
         body = self._body
-        if self._knockback.length:
-            wanted, grip = self._knockback, 1.0
-            self._knockback = Vec2d(0, 0)
-        elif self.is_dashing and self._has_room_to_dash(grid, delta_time):
-            wanted, grip = self._facing * DASH_SPEED * self._tile, 1.0
+        lunge = self._facing * DASH_SPEED * self._tile if self.is_dashing else self._knockback
+        self._knockback = Vec2d(0, 0)
+        # Giving up a lunge just short of a wall spares the body from sinking into it.
+        ahead = self.position + lunge * delta_time * 2
+        if lunge.length and grid.has_line_of_sight(self.position, ahead, radius=self.radius * 0.7):
+            wanted, grip = lunge, 1.0
         else:
             cell, direction = grid.cell_at(self.position), self.heading.normalized()
             cost = grid.node(cell).cost if cell else 1
             wanted = direction * min(self.speed / cost, DASH_SPEED * self._tile)
-            grip = easing(GRIP, delta_time)
+            grip = 1.0 if lunge.length else easing(GRIP, delta_time)
             self._facing = direction if direction.length else self._facing
         push_toward(body, wanted, grip, delta_time)
         turn = math.remainder(self._facing.angle - body.angle, math.tau)
         body.angle += turn * easing(TURN_RATE, delta_time)
         self.dash_wait = max(0, self.dash_wait - delta_time)
         self.mercy = max(0, self.mercy - delta_time)
-
-    def _has_room_to_dash(self, grid: Grid, delta_time: float) -> bool:
-        """Braking just short of a wall spares the body from sinking into it."""
-        ahead = self.position + self._facing * DASH_SPEED * self._tile * delta_time * 2
-        return grid.has_line_of_sight(self.position, ahead, radius=self.radius / 2)
 
     def use_teleporter(self, grid: Grid) -> bool:
         """Cross a link on stepping onto its end. Agents do that by themselves."""

@@ -5,6 +5,7 @@ from functools import cache
 
 import arcade
 from arcade.hitbox import RotatableHitBox, algo_bounding_box
+from PIL import ImageOps
 
 from .files import ASSETS
 from .pieces import Point
@@ -18,6 +19,15 @@ ART_RADII = {"player": 16, "swarm": 10.5, "brute": 33, "guard": 16, "swimmer": 1
 def texture(name: str) -> arcade.Texture:
     path = ASSETS / "sprites" / f"{name}.png"
     return arcade.load_texture(path, hit_box_algorithm=algo_bounding_box)
+
+
+@cache
+def pale_texture(name: str) -> arcade.Texture:
+    """The same picture in the blue of fright. A sprite's own colour could only darken it."""
+    image = texture(name).image
+    pale = ImageOps.colorize(image.convert("L"), "#1b2a6b", "#ffffff", "#8fd0ff", 30, 220, 110)
+    pale.putalpha(image.getchannel("A"))
+    return arcade.Texture(pale, hit_box_algorithm=algo_bounding_box)
 
 
 def prop(name: str, position: Point, tile: float, angle: float = 0) -> arcade.Sprite:

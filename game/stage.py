@@ -10,14 +10,14 @@ from pymunk import Vec2d
 from . import sprites
 from .autopilot import first_leg, way_to_goal
 from .camera import FollowCamera
-from .creatures import Mood
+from .creatures import Mood, Pack
 from .effects import EFFECTS, Sparks
 from .pieces import Point, is_piece
 from .player import easing
 from .world import Outcome, World
 
 BACKGROUND = Color(36, 29, 59)
-SHADOW, AFRAID = Color(36, 20, 59, 62), Color(120, 190, 255)
+SHADOW = Color(36, 20, 59, 62)
 WALL_LAYER, SHADOW_LAYER = "Walls", "Shadows of walls"
 MARKER_LAYERS = ("Collision", "Collisions", "collision", "collisions")  # Painted over the art.
 MAX_ANIMATED = 200  # In a larger crowd, legs are too small to be worth a texture swap each.
@@ -59,7 +59,7 @@ class Stage:
         self._sparks = Sparks(world.tile)
         self._pads: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
         self._player: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
-        self._moods: dict[object, Mood | None] = {}
+        self._moods: dict[Pack, Mood | None] = {}
         self._clock = self._guide_due = 0.0
         self._guide_angle: float | None = None
         self._guide_shown = 0.0
@@ -139,21 +139,18 @@ class Stage:
             pad.angle = self._clock * 140
 
     def _animate_creatures(self) -> None:
-        packs = self.world.packs.values()
+        packs, is_crowded = self.world.packs.values(), len(self.world.figures) > MAX_ANIMATED
         for pack in packs:
-            if self._moods.get(pack) is not pack.mood:
-                for agent in pack.agents:
-                    agent.sprite.color = AFRAID if pack.mood is Mood.AFRAID else arcade.color.WHITE
-        self._moods = {pack: pack.mood for pack in packs}
-        if len(self.world.figures) > MAX_ANIMATED:
-            return
-        for pack in packs:
+            if is_crowded and self._moods.get(pack) is pack.mood:
+                continue
             kind = pack.piece.kind
+            texture = sprites.pale_texture if pack.mood is Mood.AFRAID else sprites.texture
+            beats = self._clock * (6 if kind in ("brute", "guard") else 13)
             for index, agent in enumerate(pack.agents):
-                is_moving = kind == "wisp" or math.hypot(*agent.velocity) > agent.speed / 10
-                beats = self._clock * (6 if kind in ("brute", "guard") else 13) + index * 0.37
-                name = f"{kind}_step" if is_moving and beats % 2 > 1 else kind
-                agent.sprite.texture = sprites.texture(name)
+                is_moving = kind == "wisp" or math.hypot(*agent.velocity) > self.world.tile / 4
+                is_striding = is_moving and (beats + index * 0.37) % 2 > 1
+                agent.sprite.texture = texture(f"{kind}_step" if is_striding else kind)
+        self._moods = {pack: pack.mood for pack in packs}
 
     def _animate_player(self) -> None:
         player = self.world.player

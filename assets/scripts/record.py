@@ -1,45 +1,50 @@
-"""Records docs/images/demo.gif from the scripted player: `python -m assets.scripts.record`."""
+"""Records docs/images/demo.gif from the scripted player: `python -m assets.scripts.record`.
 
-import os
+With no display, set ARCADE_HEADLESS=True.
+"""
+
 from collections.abc import Iterator
 from pathlib import Path
 
+import arcade
+import numpy as np
 from PIL import Image
 
+from game.files import BUILT_IN
+from game.play_view import PlayView
+from pathing import load_level
+
 OUTPUT = Path(__file__).parent.parent.parent / "docs" / "images" / "demo.gif"
-WINDOW, PICTURE = (1120, 630), (720, 405)
+WINDOW, PICTURE = (1280, 720), (720, 405)
 TICKS_PER_FRAME, COLORS = 5, 96
 
 # A level, the second at which its clip starts, the clip's length, and whether gizmos show.
-CLIPS = [("temple", 6, 4, False), ("temple", 10, 2.5, True), ("horde", 9, 4, False)]
+CLIPS = [("horde", 11, 3, False), ("temple", 12.5, 3.5, False), ("intro", 5, 3, True)]
 
 
-def record(name: str, start: float, seconds: float, gizmos: bool) -> Iterator[Image.Image]:
-    import arcade
-
-    from game.files import BUILT_IN
-    from game.play_view import PlayView
-    from pathing import load_level
-
+def play(name: str, start: float, seconds: float, gizmos: bool) -> Iterator[PlayView]:
+    """The game at each frame of a clip. Every call plays out the same way."""
     view = PlayView(load_level(BUILT_IN[name]), gizmos=gizmos, autoplay=True, muted=True)
-    for _ in range(round(start * 60)):
+    for tick in range(round((start + seconds) * 60)):
         view.on_update(1 / 60)
-    still = view.stage.camera.position
-    for _ in range(round(seconds * 60 / TICKS_PER_FRAME)):
-        for _ in range(TICKS_PER_FRAME):
-            view.on_update(1 / 60)
-        view.stage.camera.position = still  # A GIF stores only what changes.
-        view.on_draw()
-        yield arcade.get_image().convert("RGB").resize(PICTURE, Image.Resampling.LANCZOS)
+        if tick >= start * 60 and tick % TICKS_PER_FRAME == 0:
+            yield view
     view.world.close()
 
 
-def main() -> None:
-    os.environ["ARCADE_HEADLESS"] = "True"
-    import arcade
+def record(clip: tuple[str, float, float, bool]) -> Iterator[Image.Image]:
+    """A GIF stores only what changes, so the camera stands still, over the middle of the action."""
+    places = np.array([view.stage.camera.position for view in play(*clip)])
+    middle = (places.min(axis=0) + places.max(axis=0)) / 2
+    for view in play(*clip):
+        view.stage.camera.position = middle.tolist()
+        view.on_draw()
+        yield arcade.get_image().convert("RGB").resize(PICTURE, Image.Resampling.LANCZOS)
 
-    arcade.Window(*WINDOW, antialiasing=False)
-    frames = [frame for clip in CLIPS for frame in record(*clip)]
+
+def main() -> None:
+    arcade.Window(*WINDOW, visible=False, antialiasing=False)
+    frames = [frame for clip in CLIPS for frame in record(clip)]
     samples = frames[::12]
     strip = Image.new("RGB", (PICTURE[0], PICTURE[1] * len(samples)))
     for index, frame in enumerate(samples):
