@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.crowd import Guide
-from ..kernels.escape import EXPOSURE, plan_escape
+from ..kernels.escape import plan_escape
 from ..kernels.guidance import list_followers
 from ..kernels.placing import find_footing, locate
 from ..kernels.route import NO_WAY, place_ends
@@ -142,7 +142,7 @@ class SharedField:
         blank_field(escape, cells)
         while not plan_escape(graph, threat, escape, nodes, safe):
             escape.heap.grow()
-        self.guide.calm_below = EXPOSURE * safe * (1 - 1 / OVERSHOOT)
+        self.guide.calm_below = safe * (1 - 1 / OVERSHOOT)
         self.guide.goal_node = 0
 
 

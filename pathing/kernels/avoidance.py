@@ -109,9 +109,18 @@ def _follow(crowd: Crowd, agent: int, leader: int, toward: complex, gap: float) 
     if agents.milling[leader] > 0 and agents.goal[agent] == agents.goal[leader]:
         if agents.remaining[agent] < 2 * crowd_radius(crowd, agent) + 4 * agents.radius[agent]:
             agents.contacts[agent] |= MILLING
-            _go_round_mates(crowd, agent, toward, taken)
+            _go_round_mates(crowd, agent, agents.heading[agent], taken)
     elif agents.speed[agent] > 1.1 * agents.speed[leader] and agents.stall[leader] < 0.3:
         _step_aside(agents, agent, toward, agents.heading[agent], taken)
+
+
+@inline
+def _is_behind_mate(agents: Agents, first: int, second: int, toward: complex) -> bool:
+    """Waiting earns a small head start, so that two queues for one door take turns."""
+    if agents.milling[first] > 0 and agents.milling[second] > 0:  # They go round, not in.
+        return dot(agents.drive[first] + agents.drive[second], toward) > 0
+    waited = min(agents.stall[first], 1.0) - min(agents.stall[second], 1.0)
+    return agents.remaining[first] - waited * agents.radius[first] > agents.remaining[second]
 
 
 @inline
@@ -134,7 +143,7 @@ def _meet(
         return 0.5, AT_EASE
     mates = agents.goal[first] == agents.goal[second]
     if mates and first_walks and second_walks:
-        behind = agents.remaining[first] > agents.remaining[second]
+        behind = _is_behind_mate(agents, first, second, toward)
     else:
         tightness = 1.0 if mates else _tightness(agents, first, second)
         if not second_walks:

@@ -92,7 +92,9 @@ def offer_route(crowd: Crowd, agent: int, goal: complex, beyond: float, optional
     if beyond < 0:
         beyond = norm(goal - _line_point(crowd, line.size - 1)) * crowd.route.complete
     for index in range(line.size - 1, -1, -1):
-        if index + 1 < line.size and line.kinds[index] < 0:
+        if line.kinds[index] >= 0:  # What lies across a link is never within reach.
+            beyond += agents.stop_distance[agent] + agents.radius[agent]
+        elif index + 1 < line.size:
             beyond += norm(_line_point(crowd, index + 1) - _line_point(crowd, index))
         if index < size:
             waypoints.position[first + index] = _line_point(crowd, index)

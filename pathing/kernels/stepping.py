@@ -3,6 +3,7 @@
 import math
 
 from .avoidance import give_way, keep_off_goal, look_ahead, push_apart
+from .bodies import add_physics
 from .compiler import helper, inline, kernel
 from .crowd import (
     AGENT,
@@ -22,7 +23,6 @@ from .crowd import (
 from .following import check_arrival, check_rest, check_route, follow_route
 from .geometry import clamp
 from .neighbours import find_pairs
-from .structs import Ints, Vectors
 from .vectors import dot, limited, norm, scaled, to_left
 from .walls import move_agent
 
@@ -32,7 +32,6 @@ PUSH_ROUNDS = 2
 STILL = 2e-3  # In radii. A resting agent ignores a smaller push, and falls asleep.
 # Rates, per second.
 DEFLECTION_RATE = 20.0
-KICK_FADING = 4.0
 TURNING = 14.0
 
 
@@ -102,18 +101,6 @@ def _propose(crowd: Crowd, dt: float) -> None:
 
 
 @inline
-def _add_physics(agents: Agents, agent: int, step: complex, dt: float) -> complex:
-    """Don't press into a body that resists, and let a knock play out."""
-    resistance, fading = agents.resistance[agent], max(1 - KICK_FADING * dt, 0.0)
-    step -= scaled(resistance, min(dot(step, resistance), 0.0))
-    step += scaled(agents.kick[agent], dt)
-    agents.resistance[agent] = scaled(resistance, math.sqrt(fading) * (norm(resistance) > 0.3))
-    spent = norm(agents.kick[agent]) < 0.02 * agents.speed[agent]
-    agents.kick[agent] = scaled(agents.kick[agent], fading * (not spent))
-    return step
-
-
-@inline
 def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
     stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.wish[agent]))
     progress = agents.progress[agent] + dot(step, agents.heading[agent])
@@ -141,7 +128,7 @@ def _move(crowd: Crowd, dt: float) -> None:
             continue
         step = limited(agents.proposal[agent] - start, agents.speed[agent] * dt)
         if agents.mover[agent] == BY_PHYSICS:
-            step = _add_physics(agents, agent, step, dt)
+            step = add_physics(crowd, agent, step, dt)
         if agents.activity[agent] != ON_LINK:
             move_agent(crowd, agent, start + step)
         step = agents.position[agent] - start
@@ -197,22 +184,3 @@ def _turn(agents: Agents, agent: int, dt: float) -> None:
     turn = wanted * agents.facing[agent].conjugate()
     angle = math.atan2(turn.imag, turn.real) * min(TURNING * dt, 1.0)
     agents.facing[agent] *= complex(math.cos(angle), math.sin(angle))
-
-
-@kernel
-def feel_bodies(crowd: Crowd, slots: Ints, velocities: Vectors, damping: float) -> None:
-    """Compare the velocities that physics left with those that we set, and keep the difference."""
-    agents = crowd.agents
-    for index in range(len(slots)):
-        agent, found = slots[index], velocities[index]
-        given = scaled(agents.velocity[agent], damping)
-        change, size = found - given, norm(given)
-        # A little less of the same is a body's own damping or speed limit.
-        loss = scaled(given, clamp(dot(change, given) / (size * size + 1e-300), -0.25, 0.0))
-        if norm(change - loss) < 0.01 * agents.speed[agent]:
-            continue
-        agents.awake[agent] = True
-        if norm(found) <= size and dot(found, given) > -0.1 * size * size:
-            agents.resistance[agent], agents.kick[agent] = scaled(change, 1 / norm(change)), 0j
-        else:
-            agents.kick[agent] += change

@@ -10,13 +10,24 @@ from pymunk import batch
 
 from ..core.checks import MAX_COORDINATE
 from ..core.roster import Member, Roster
-from ..kernels.stepping import feel_bodies
+from ..kernels.bodies import feel_bodies
 from .walls import space_of
 
 # Agents keep each other apart, and can squeeze through a jammed door where rigid bodies cannot.
 # So their shapes share a filter group, and pymunk leaves those contacts alone.
 AGENT_GROUP = 0x70617468
 _FIELDS = batch.BodyFields.BODY_ID | batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
+
+
+def reach_of(body: pymunk.Body) -> float:
+    """How far a body's solid shapes stick out from its position."""
+    reaches = [0.0]
+    for shape in body.shapes:
+        if isinstance(shape, pymunk.Circle) and not shape.sensor:
+            reaches.append(shape.offset.length + shape.radius)
+        elif isinstance(shape, pymunk.Poly) and not shape.sensor:
+            reaches.append(max(corner.length for corner in shape.get_vertices()) + shape.radius)
+    return max(reaches)
 
 
 class Driven:
@@ -55,6 +66,13 @@ class Bodies:
         if body.space is None or body.space != self.space:
             raise ValueError("an agent's body must be in the space that Navigation was given")
         return body
+
+    @staticmethod
+    def radius_for(body: pymunk.Body, half_width: float, cell_size: float) -> float:
+        """A radius that keeps a body's corners off walls, as far as that costs it no door."""
+        reach = reach_of(body) or half_width
+        cells = max(math.ceil(2 * min(half_width or reach, reach) / cell_size), 1)
+        return min(reach, cells * cell_size / 2)
 
     def add(self, member: Member, sprite: Any, body: pymunk.Body | None) -> None:
         """Drive a body. Without one, the sprite is given a round one."""

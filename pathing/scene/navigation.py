@@ -142,7 +142,6 @@ class Navigation(EventDispatcher):
                 "this Navigation is closed" if self._closed else "sprite is already an agent"
             )
         speed = as_number(speed, "speed")
-        radius = as_number(radius_of(sprite) if radius is None else radius, "radius")
         acceleration = math.inf if acceleration is None else acceleration
         acceleration = as_number(acceleration, "acceleration", infinite=True)
         angle = None if facing is None else art_angle(facing)
@@ -150,6 +149,11 @@ class Navigation(EventDispatcher):
         if body and bodies is None:
             raise ValueError("body needs Navigation(physics=...) and move=True")
         own_body = bodies.body_of(sprite, body) if bodies else None
+        if radius is None:
+            radius = radius_of(sprite)
+            if bodies and own_body:
+                radius = bodies.radius_for(own_body, radius, self.grid.cell_size)
+        radius = as_number(radius, "radius")
         self._follow_grid()
         network = self.grid._networks.get(radius, terrain_costs)
 
