@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from arcade import BasicSprite
 
 RIM = DEPTH + 1  # Cells of wall around the padded grid, so that the rim has pieces like any wall.
+EVERYWHERE: Box = (0, 0, 1 << 16, 1 << 16)
 
 
 def space_of(physics: Any) -> pymunk.Space:
@@ -71,6 +72,8 @@ class Doors:
 
     def _body_under(self, sprite: BasicSprite) -> pymunk.Body | None:
         """The body of a solid shape that is about where the sprite is, and about as large."""
+        if isinstance(own := getattr(sprite, "body", None), pymunk.Body) and own.space:
+            return own
         size = max(sprite.right - sprite.left, sprite.top - sprite.bottom)
         # A sprite trails its moving body, so one that is known may be some way off.
         known = self._bodies.get(sprite)
@@ -97,6 +100,8 @@ class Walls:
         self._wall_kinds = kinds
         self._grid: Grid | None = None
         self._version = -1
+        self._kinds = np.empty((0, 0), np.uint8)  # Of each cell, with the rim all round.
+        self._pieces: Pieces = np.empty((0, 6), np.int64)
         self._shapes: dict[tuple[int, ...], pymunk.Poly] = {}  # By piece, with its kind last.
 
     def close(self) -> None:
@@ -104,22 +109,26 @@ class Walls:
         self._shapes.clear()
 
     def update(self, grid: Grid) -> None:
-        if grid is not self._grid:
-            self._start(grid)
         boxes = self._doors.update()
-        if boxes or self._version != grid.version:
+        if grid is not self._grid:
+            self._move_to(grid)
+        elif boxes or self._version != grid.version:
             changes = grid._cells.changes_since(self._version)
             boxes += [change.box for change in changes if change.prices or not change.links]
             if changed := self._read_kinds(grid, boxes):
                 self._replan(grid, changed)
-            self._version = grid.version
+        self._version = grid.version
 
-    def _start(self, grid: Grid) -> None:
-        self.space.remove(*self._shapes.values())
-        self._shapes.clear()
-        self._grid, self._version = grid, -1
-        self._pieces: Pieces = np.empty((0, 6), np.int64)
+    def _move_to(self, grid: Grid) -> None:
+        """A map that was only resized keeps most of its shapes."""
+        old, self._grid = self._grid, grid
+        if old is None or (old.origin, old.cell_size) != (grid.origin, grid.cell_size):
+            self.space.remove(*self._shapes.values())
+            self._shapes.clear()
+            self._pieces = self._pieces[:0]
         self._kinds = np.full(np.add(grid._cells.walls.shape, 2 * RIM), SOLID, np.uint8)
+        self._read_kinds(grid, [grid._cells.inside])
+        self._replan(grid, EVERYWHERE)
 
     def _read_kinds(self, grid: Grid, boxes: list[Box]) -> Box | None:
         """Bring `_kinds` up to date. Gives a box, in its cells, around what really changed."""

@@ -190,3 +190,39 @@ def test_the_camera_and_gl_state_are_left_as_found(nav, window):
     context.blend_func = context.BLEND_DEFAULT
     assert after == before
     assert context.error is None
+
+
+def test_drawing_does_not_change_the_run(window, tmp_path):
+    level = pathing.load_level(write_map(tmp_path, PICTURE))
+
+    def play(draws):
+        nav = pathing.Navigation(pathing.GridManager.from_level(level))
+        player = arcade.SpriteSolidColor(20, 20, *GOAL)
+        for y in range(16, 256, 24):
+            agent = nav.add_agent(arcade.SpriteSolidColor(20, 20, 16, y), speed=120)
+            nav.gizmos.picked = agent.chase(player) if y > 50 else agent.wander()
+        for tick in range(60):
+            player.center_y += 2
+            nav.update(1 / 60)
+            if draws and tick % 6 == 0:
+                Shot(nav, *Gizmos.SWITCHES)
+        return nav.crowd.positions().tolist()
+
+    assert play(True) == play(False)
+
+
+def test_two_views_do_not_disturb_each_other(nav, window):
+    alone = Shot(nav, "blocked", "paths", "grid").pixels
+    pathing.GridManager(pathing.Grid([[0, 0, 0], [1, 1, 0], [0, 0, 0]], cell_size=64))
+    other, walker = pathing.Navigation(), arcade.SpriteSolidColor(20, 20, 32, 32)
+    other.add_agent(walker, speed=400).target_position = (32, 160)
+    for _ in range(90):
+        other.update(1 / 60)
+    assert walker.position == pytest.approx((32, 160), abs=1)
+    assert Shot(other, "blocked").marks((96, 96))
+    other.close()
+    other.manager.close()
+    assert np.array_equal(Shot(nav, "blocked", "paths", "grid").pixels, alone)
+    for _ in range(200):
+        nav.update(1 / 60)
+    assert nav.agents[0].sprite.position == pytest.approx(GOAL, abs=1)
