@@ -47,7 +47,7 @@ def _run_frames(window: arcade.Window, view: PlayView, options: Namespace) -> No
         if frame:
             window.flip()
         window.dispatch_events()
-        if window.closed:
+        if window.closed or window.has_exit:
             return
         view.on_update(TICK)
         view.on_draw()

@@ -167,12 +167,17 @@ class PlayView(arcade.View):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if modifiers & key.MOD_SHIFT or button == arcade.MOUSE_BUTTON_MIDDLE:
-            self.world.nav.gizmos.enabled = True
-            self.world.nav.gizmos.pick(self._in_world(x, y))
+            self._inspect(self._in_world(x, y))
             return
         if self._is_live and button == arcade.MOUSE_BUTTON_LEFT and not self.world.player.blocks:
             self.hud.notify("No walls left. Right-click a blue one to take it back.")
         self.on_mouse_drag(x, y, 0, 0, button, modifiers)
+
+    def _inspect(self, point: Point) -> None:
+        """A running beetle is hard to hit, so a near miss counts."""
+        nav = self.world.nav
+        nav.gizmos.enabled = True
+        nav.gizmos.picked = next(iter(nav.agents_near(point, self.world.tile)), None)
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self._mouse = (x, y)

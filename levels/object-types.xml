@@ -42,8 +42,8 @@
  </objecttype>
  <objecttype name="wisp" color="#ffffe066">
   <property name="radius" type="float" default="0.28" />
-  <property name="safe_distance" type="float" default="7.0" />
-  <property name="speed" type="float" default="4.6" />
+  <property name="safe_distance" type="float" default="10.0" />
+  <property name="speed" type="float" default="5.3" />
  </objecttype>
  <objecttype name="gem" color="#ffffb627" />
  <objecttype name="heart" color="#ffff5c8a" />

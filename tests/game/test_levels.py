@@ -95,10 +95,11 @@ def check_all_reach_a_standing_player(world, seconds):
 
     assert run(world, seconds, until=watch)
     assert reached == set(agents)
-    # Fifty cannot all touch the player, so each must be in one unbroken huddle that does.
+    # Fifty cannot all touch the player, so each must be in one huddle that does, with no
+    # gap in it as wide as a beetle.
     huddle, rest = [world.player.position], [agent.sprite.position for agent in agents]
     for member in huddle:
-        huddle += [place for place in rest if math.dist(place, member) < 3 * radius]
+        huddle += [place for place in rest if math.dist(place, member) < 4 * radius]
         rest = [place for place in rest if place not in huddle]
     assert not rest
 

@@ -91,6 +91,13 @@ def test_a_pushed_crate_settles_on_one_tile_and_closes_it(play):
     assert world.nav.grid.blocked[1:-1, 1:-1].sum() == 1 == world.nav.grid.blocked[row, column]
 
 
+@pytest.mark.parametrize("offset", [-10, 0, 10])
+def test_a_crate_can_be_pushed_through_a_gap_of_its_own_size(play, offset):
+    world = play("######### #...#...# #Pc..*..# #...#...# #########")
+    world.player.move_to((72, 120 + offset))
+    assert run(world, 4, RIGHT, until=lambda: world.gems_found)
+
+
 def test_the_mouse_builds_and_removes_walls_from_a_supply(play):
     world = play("########## #P*.....s# ##########", player={"blocks": 1})
     for refused in (center(0, 1), center(1, 1), center(2, 1), (-500, 9000)):
@@ -151,6 +158,16 @@ def test_a_wisp_runs_away_and_gives_up_its_gem_when_cornered(play):
     assert math.dist(wisp.sprite.position, world.player.position) > 6 * TILE
     assert run(world, 5, RIGHT, until=lambda: world.gems_found)
     assert not world.gem_places
+
+
+def test_a_resting_wisp_does_not_let_a_slower_player_walk_up_to_it(play):
+    world = play("#P" + "." * 10 + "w" + "." * 40 + "#", player={"speed": 4.0})
+    (wisp,) = agents_of(world, "wisp")
+
+    def is_close():
+        return math.dist(wisp.sprite.position, world.player.position) < 4 * TILE
+
+    assert not run(world, 5, RIGHT, until=is_close)
 
 
 def test_a_flare_drives_hunters_off_for_a_while(play):

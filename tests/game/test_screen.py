@@ -97,6 +97,17 @@ def test_clicks_land_on_the_tile_under_the_pointer(show, map_path):
     assert view.world.nav.grid.is_walkable((360, 72))
 
 
+def test_a_shift_click_near_a_creature_inspects_it_and_builds_nothing(show, map_path):
+    view = show(write_map(map_path, ROOM.replace("X", "s")))
+    advance(view)
+    (beetle,) = view.world.nav.agents
+    x, y = view.stage.camera.project((beetle.position[0], beetle.position[1] + 30))
+    view.on_mouse_press(x, y, arcade.MOUSE_BUTTON_LEFT, key.MOD_SHIFT)
+    advance(view)
+    assert view.world.nav.gizmos.picked is beetle
+    assert not view.world.obstacles.blocks
+
+
 def test_each_gizmo_has_a_key(show):
     view = show(BUILT_IN["intro"], gizmos=True)
     for symbol, switch in GIZMO_KEYS.items():
