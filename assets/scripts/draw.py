@@ -20,7 +20,7 @@ COLUMNS = 16
 TERRAIN_TILES = 3 * COLUMNS  # Each terrain starts on a row of its own.
 
 # A terrain's painter, its colour in Tiled's brush, and the properties of its tiles.
-TERRAINS = {
+TERRAINS: dict[str, tuple[Callable[[ground.Joins], Image.Image], str, dict[str, object]]] = {
     "Wall": (ground.wall, "#7a6ca8", {"collides": True}),
     "Water": (ground.water, "#2fa5bf", {"collides": True, "terrain": "water"}),
     "Mud": (ground.mud, "#7d593b", {"cost": 2.5}),
