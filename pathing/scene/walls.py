@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 
 from ..core.cells import window
 from ..core.grid import Grid
@@ -100,7 +101,7 @@ class Walls:
         self._wall_kinds = kinds
         self._grid: Grid | None = None
         self._version = -1
-        self._kinds = np.empty((0, 0), np.uint8)  # Of each cell, with the rim all round.
+        self._kinds: NDArray[np.uint8] = np.empty((0, 0), np.uint8)  # With the rim all round.
         self._pieces: Pieces = np.empty((0, 6), np.int64)
         self._shapes: dict[tuple[int, ...], pymunk.Poly] = {}  # By piece, with its kind last.
 

@@ -92,7 +92,7 @@ class Gizmos:
                 panel.draw(canvas, rows, message, self.panel_corner)
 
     def _layers(self, picked: NavigationAgent | None) -> Layers:
-        body = (picked.radius, picked._member.terrain_costs) if picked else (0, None)
+        body = (picked.radius, picked.terrain_costs) if picked else (0, None)
         regions = body if self.regions else None
         return Layers(self.grid, self.blocked, self.costs, self.terrain, regions)
 
