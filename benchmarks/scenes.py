@@ -46,8 +46,10 @@ class Scene:
     """A grid, a `Navigation`, and physics if `mover` is "engine" or "space"."""
 
     def __init__(self, blocked: Any, mover: str = "plain", seed: int = 0, **options: Any) -> None:
-        self.grid = pathing.Grid(blocked, cell_size=TILE, **options)
-        self.manager = pathing.GridManager(self.grid)
+        """`blocked` is a mask, or a ready `GridManager`."""
+        self.manager = blocked
+        if not isinstance(blocked, pathing.GridManager):
+            self.manager = pathing.GridManager(pathing.Grid(blocked, cell_size=TILE, **options))
         physics = {
             "plain": lambda: None,
             "engine": arcade.PymunkPhysicsEngine,
@@ -60,6 +62,10 @@ class Scene:
         self.sprites: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList(lazy=True)
         self.dice = random.Random(seed)
         self.player = self.sprite(centre(0, 0), 12)
+
+    @property
+    def grid(self) -> pathing.Grid:
+        return self.nav.grid
 
     @staticmethod
     def sprite(position: Point, radius: float) -> arcade.Sprite:

@@ -68,7 +68,7 @@ def as_cost(value: Any, name: str, *, infinite: bool = False) -> float:
     return cost
 
 
-def _check_size(rows: int, columns: int, name: str) -> None:
+def check_size(rows: int, columns: int, name: str) -> None:
     if max(rows, columns) > MAX_SIDE or rows * columns > MAX_CELLS:
         raise ValueError(
             f"{name} has {columns}x{rows} cells, past the limit of {MAX_SIDE} a side "
@@ -79,14 +79,14 @@ def _check_size(rows: int, columns: int, name: str) -> None:
 def as_table(values: Any, name: str, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
     """A 2-D array of numbers or booleans, with no copy of one that is already."""
     if isinstance(values, Sequence) and values and hasattr(values[0], "__len__"):
-        _check_size(len(values), len(values[0]), name)
+        check_size(len(values), len(values[0]), name)
     try:
         table = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} is ragged: every row must have the same length") from None
     if table.ndim != 2 or table.size == 0:
         raise ValueError(f"{name} must be a 2-D array with cells in it, not of shape {table.shape}")
-    _check_size(table.shape[0], table.shape[1], name)
+    check_size(table.shape[0], table.shape[1], name)
     if table.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold numbers or booleans, not {table.dtype}")
     if shape is not None and table.shape != shape:

@@ -107,6 +107,7 @@ class Finder:
                 trace_field(graph, field, route, most_turns) and route.goal_node in goals
             )
             if route.complete:
+                route.asked[1] = goals[route.goal_node]
                 route.goal_x, route.goal_y = locate(graph, goals[route.goal_node], radius)[1]
             else:
                 route.goal_x, route.goal_y = route.trail.points[route.trail.size - 1]

@@ -14,6 +14,7 @@ from ..kernels.crowd import (
     ON_LINK,
     PLANNING,
     RESTING,
+    RETURNS,
     WALKING,
 )
 from ..kernels.following import next_aim
@@ -92,6 +93,7 @@ class Planner:
         agents.activity[slot], agents.route_next[slot], agents.awake[slot] = activity, NONE, True
         agents.stall[slot] = agents.held[slot] = agents.milling[slot] = 0
         agents.finished[slot] = agents.events[slot] = 0
+        agents.returns_left[slot] = RETURNS
 
     @staticmethod
     def _cancel(member: Member) -> None:
@@ -116,8 +118,9 @@ class Planner:
     def _place_goal(self, goal: Goal, position: Point) -> None:
         x, y = position
         if abs(x) + abs(y) < MAX_COORDINATE:  # A sprite lost to NaN is sought where it last was.
-            goal.position = float(x), float(y)
-            self.roster.crowd.goals.position[goal.index] = complex(x, y)
+            goals = self.roster.crowd.goals
+            goals.moving[goal.index] = goal.target is not None and goal.position != (x, y)
+            goal.position, goals.position[goal.index] = (float(x), float(y)), complex(x, y)
 
     def _join(self, member: Member, goal: Goal, stop_distance: float) -> None:
         team = goal.teams.get(member.network)

@@ -38,7 +38,7 @@ def new_search(cells: Cells) -> Search:
 
 def new_route(capacity: int = 256) -> Route:
     smoother = Smoother(line=Polyline(capacity), spare=Polyline(capacity), corners=Polyline(1024))
-    return Route(trail=Polyline(capacity), smoother=smoother)
+    return Route(asked=np.zeros((2, 2)), trail=Polyline(capacity), smoother=smoother)
 
 
 def grow_route(route: Route) -> None:

@@ -8,8 +8,22 @@ each other. Those at rest are walked round, and yield when they are pushed.
 import math
 
 from .compiler import helper, inline
-from .crowd import AGENT, MILLING, NONE, RESTING, SETTLED_MATE, WALKING, Agents, Crowd
-from .following import crowd_radius
+from .crowd import (
+    AGENT,
+    CRAMPED,
+    CRUSHED,
+    MILLING,
+    NONE,
+    RESTING,
+    RETURNS,
+    SETTLED_MATE,
+    SHOVING,
+    WALKING,
+    WALL,
+    Agents,
+    Crowd,
+)
+from .following import crowd_radius, has_to_shove
 from .neighbours import MAX_RUN, NEAR, bin_at, bin_size, run_of, wrapped
 from .vectors import cross, dot, norm, scaled, to_left
 
@@ -18,7 +32,19 @@ CLOSING_RATE = 12.0  # An agent closes a gap at no more than this many gaps a se
 TIGHTEST = 0.5  # The share of their usual spacing that two squeeze down to.
 AT_EASE = 0.97  # Two at rest may keep this share of their spacing, so that they fall asleep.
 GRIDLOCK = 1.25  # Seconds `held` after which an agent no longer waits its turn.
+FANNING = 0.2  # As a share of the speed.
+SHOVE_SHARE = 0.4  # Of a push, for the one who shoves. Less would plough through a full room.
+CRUSH = 0.88  # Two at rest with less than this share of their spacing have no room to give.
 GOLDEN_ANGLE = 2.399963
+
+
+@inline
+def _fan_out(agents: Agents, agent: int, leader: int, offset: complex) -> float:
+    """The swerve that takes an agent out of a mate's track, so that a pack is not a single file."""
+    miss = cross(agents.heading[agent], offset) / (agents.radius[agent] + agents.radius[leader])
+    if abs(miss) > 0.9 or agents.contacts[agent] & WALL or agents.activity[leader] != WALKING:
+        return 0.0
+    return -math.copysign(FANNING, miss + 0.05 * (agent % 2 - 0.5))
 
 
 @helper
@@ -32,9 +58,11 @@ def look_ahead(crowd: Crowd, agent: int) -> None:
         first, end = run_of(neighbours, bin, rows, -2, 2)
         for index in range(first, min(end, first + MAX_RUN)):
             other = neighbours.members[wrapped(neighbours, index)]
-            if agents.goal[other] == agents.goal[agent]:
-                continue
             offset, closing = agents.position[other] - here, wish - agents.drive[other]
+            if agents.goal[other] == agents.goal[agent]:
+                if swerve == 0 and 0 < dot(offset, heading) < 8 * agents.radius[agent]:
+                    swerve = _fan_out(agents, agent, other, offset)
+                continue
             closing += agents.deflection[other]
             time = dot(offset, closing) / (dot(closing, closing) + 1e-9)
             if not (0 < time < soonest and dot(offset, heading) > 0):
@@ -83,8 +111,15 @@ def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: f
     agents = crowd.agents
     if agents.goal[agent] == agents.goal[other] and agents.finished[other]:
         agents.contacts[agent] |= SETTLED_MATE | MILLING
+        agents.returns_left[other] = 0  # In a throng, one place is as good as another.
+        if has_to_shove(crowd, agent):
+            agents.contacts[agent] |= SHOVING
+            if not agents.crushed[other]:
+                return SHOVE_SHARE
         _go_round_mates(crowd, agent, toward, _give_way(agents, agent, other, toward, gap))
         return 0.7
+    if agents.returns_left[other] and not agents.finished[agent]:
+        agents.returns_left[other] = RETURNS
     if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
         taken = _give_way(agents, agent, other, toward, gap)
         _step_aside(agents, agent, toward, agents.heading[agent], 0.5 * taken)
@@ -104,6 +139,9 @@ def _follow(crowd: Crowd, agent: int, leader: int, toward: complex, gap: float) 
     agents = crowd.agents
     taken = _give_way(agents, agent, leader, toward, gap)
     agents.held[agent] = min(agents.held[agent], agents.held[leader] + 0.02)
+    if agents.swerve[agent] == 0 and agents.stall[agent] < 0.1 and agents.milling[agent] == 0:
+        apart = gap + agents.radius[agent] + agents.radius[leader]
+        agents.swerve[agent] = _fan_out(agents, agent, leader, scaled(toward, apart))
     if taken == 0:
         return
     if agents.milling[leader] > 0 and agents.goal[agent] == agents.goal[leader]:
@@ -181,6 +219,10 @@ def give_way(crowd: Crowd) -> None:
             share *= other_radius**2 / (share * other_radius**2 + (1 - share) * radius**2)
         if tightness == AT_EASE and apart > spacing * (2 * AT_EASE - 1):
             continue
+        if tightness == AT_EASE:
+            pressure = CRAMPED | CRUSHED * (apart < spacing * CRUSH)
+            agents.contacts[first] |= pressure
+            agents.contacts[second] |= pressure
         slot = kept
         neighbours.firsts[slot], neighbours.seconds[slot] = first, second
         neighbours.spacings[slot], neighbours.shares[slot] = spacing * tightness, share

@@ -24,9 +24,13 @@ RELOCATED = 512  # Lifted out of a wall, farther than a velocity should carry a 
 # `Agents.contacts`: what an agent met in the last step.
 AGENT, SETTLED_MATE, WALL = 1, 2, 4
 MILLING = 8  # A settled mate, or the back of a throng that is going round them.
+SHOVING = 16  # A settled mate that it has to push.
+CRAMPED = 32  # It overlaps another, and both are at rest.
+CRUSHED = 64  # The same, but badly.
 
 NONE = -1  # No goal, guide or link.
 STUCK_TIME = 3.0
+RETURNS = 4  # A limit, or two whose goals overlap would take turns for ever.
 
 
 class Agents(Struct):
@@ -67,11 +71,14 @@ class Agents(Struct):
     stall: Floats  # Time without getting anywhere.
     held: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
     milling: Floats  # Time spent among mates that have settled.
+    shoving: Floats  # Time spent pushing at them without getting anywhere.
+    returns_left: Bytes  # Times that it will still walk back if others push it off its goal.
     rest_goal: Vectors  # Where the goal was when it came to rest.
     # Avoidance.
     awake: Flags  # Whether it walks or was just moved. Two that are not need no look.
     unsure: Flags  # Whether it may be in a wall.
     contacts: Bytes
+    crushed: Flags  # `CRUSHED`, from the step before.
     swerve: Floats  # Sidestep for someone ahead, as a share of the speed; left is positive.
     squeeze: Floats  # From 0 to 1: how ready it is to overlap those in its way.
     look_in: Floats  # Time to its next look round.
@@ -88,6 +95,7 @@ class Agents(Struct):
 
 class Goals(Struct):
     position: Vectors
+    moving: Flags  # Whether it moved in this update.
     radius: Floats  # Of the sprite that is chased; 0 for a point.
     settled_area: Floats  # The sum of squared radii of the mates at rest there.
     settled_lean: Vectors  # The sum of their offsets from the goal.

@@ -102,8 +102,9 @@ def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -
     for slot in range(ACTIVE_LANDMARKS):
         best, highest = -1, -math.inf
         for landmark in range(len(graph.landmark_ready)):
-            at_goal = graph.landmarks[landmark, goal]
-            if graph.landmark_ready[landmark] and at_goal < math.inf and not taken >> landmark & 1:
+            usable = graph.landmark_ready[landmark] and not taken >> landmark & 1
+            at_goal = graph.landmarks[landmark, goal] if usable else math.inf
+            if at_goal < math.inf:
                 bound = _landmark_bound(estimate, graph.landmarks[landmark, start], at_goal)
                 if bound > highest:
                     best, highest = landmark, bound

@@ -70,7 +70,7 @@ def _refill(field: Field) -> bool:
     heap, sizes = field.heap, field.bucket_sizes
     for _ in range(BUCKETS):
         bucket, limit = field.bucket, field.frontier + field.bucket_width
-        while least_key(heap) <= limit and sizes[bucket] < len(field.buckets[bucket]):
+        while heap.size and least_key(heap) <= limit and sizes[bucket] < len(field.buckets[bucket]):
             field.buckets[bucket, sizes[bucket]] = pop(heap)
             sizes[bucket] += 1
         if sizes[bucket]:

@@ -23,10 +23,11 @@ from .crowd import (
     has_route,
 )
 from .surface import NEVER, cell_index, is_open, walk_cost
-from .vectors import dot, in_cells, norm, scaled
+from .vectors import dot, in_cells, limited, norm, scaled
 from .walls import can_walk, move_agent
 
 PACKING = 0.9  # The share of the ground that a settled crowd covers.
+SHOVING_TIME = 0.4
 SIGHT = 0.25  # The part of its radius that must be clear for an agent to slide to a waypoint.
 
 
@@ -70,7 +71,9 @@ def check_route(crowd: Crowd, agent: int) -> None:
             skips = norm(aim - here) < radius
         else:
             a, b, c = in_cells(surface, here), in_cells(surface, aim), in_cells(surface, after)
-            skips = can_walk(surface, here, after, radius) and (
+            # The game may be moving a square, whose corners stick out.
+            square = agents.mover[agent] == BY_GAME and not agents.contacts[agent] & AGENT
+            skips = can_walk(surface, here, after, radius * (1.42 if square else 1.0)) and (
                 surface.uniform
                 or norm(aim - here) < 2 * radius
                 or walk_cost(surface, a, c)[0]
@@ -79,9 +82,11 @@ def check_route(crowd: Crowd, agent: int) -> None:
         if skips:
             _pass_waypoint(crowd, agent)
             return
-    in_doubt = agents.contacts[agent] & WALL and agents.route_age[agent] > 0.25
-    if in_doubt and not can_walk(surface, here, aim, SIGHT * radius):
-        agents.route_age[agent] = math.inf
+    if agents.route_age[agent] > 0.25:
+        if not agents.contacts[agent] & WALL:  # It is enough to see a wall in good time.
+            aim = here + limited(aim - here, 6 * radius)
+        if not can_walk(surface, here, aim, SIGHT * radius):
+            agents.route_age[agent] = math.inf
 
 
 @inline
@@ -121,7 +126,8 @@ def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
     if rests:
         agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
         agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
-        agents.squeeze[agent] = agents.swerve[agent] = agents.milling[agent] = 0
+        agents.squeeze[agent] = agents.swerve[agent] = 0
+        agents.milling[agent] = agents.shoving[agent] = 0
 
 
 @inline
@@ -147,6 +153,10 @@ def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
             break
         if gap > travel or to_go < gap:
             break
+        # A game steers straight for the next waypoint, so that must not change too soon.
+        short = gap > 0.05 * agents.radius[agent] and dot(offset, agents.heading[agent]) > 0
+        if short and agents.mover[agent] == BY_GAME:
+            break
         if agents.acceleration[agent] == math.inf:
             move_agent(crowd, agent, aim)
             travel -= gap
@@ -169,13 +179,26 @@ def crowd_radius(crowd: Crowd, agent: int) -> float:
     return math.sqrt(hollow * hollow + area / PACKING) + 0.8 * radius
 
 
+@inline
+def _sees_goal(crowd: Crowd, agent: int) -> bool:
+    agents = crowd.agents
+    return agents.route_final[agent] and agents.route_next[agent] == agents.route_last[agent]
+
+
+@helper
+def has_to_shove(crowd: Crowd, agent: int) -> bool:
+    """Whether going round settled mates is no use: they fill a door, or it has had its time."""
+    agents = crowd.agents
+    time_to_go_round = 0.3 + 4 * crowd_radius(crowd, agent) / agents.speed[agent]
+    return agents.milling[agent] > (time_to_go_round if _sees_goal(crowd, agent) else 0.3)
+
+
 @helper
 def _has_found_a_place(crowd: Crowd, agent: int) -> bool:
-    """Among settled mates, it first has time to go round them; then any place will do."""
+    """Among settled mates: near enough to the goal, or as near as shoving will get it."""
     agents = crowd.agents
-    reach, speed = crowd_radius(crowd, agent), agents.speed[agent]
-    impatience = max(agents.milling[agent] - 0.3 - 4 * reach / speed, 0.0)
-    return agents.stall[agent] > 0.15 and agents.remaining[agent] < reach + impatience * speed
+    near = agents.remaining[agent] < crowd_radius(crowd, agent) and _sees_goal(crowd, agent)
+    return (near and agents.stall[agent] > 0.15) or agents.shoving[agent] > SHOVING_TIME
 
 
 @helper
@@ -186,7 +209,9 @@ def _reach_end(crowd: Crowd, agent: int) -> None:
     if at_last and not agents.route_final[agent]:
         agents.route_age[agent] = math.inf
     elif goal == agents.route_goal[agent]:
-        _arrive(crowd, agent, True)
+        if norm(aim - agents.position[agent]) < 1e-9 * agents.radius[agent]:
+            agents.position[agent] = aim  # Exactly, for games that compare.
+        _arrive(crowd, agent, not crowd.goals.moving[agents.goal[agent]])
     elif aim == goal and can_walk(surface, agents.position[agent], goal, 1e-3 * surface.cell_size):
         _arrive(crowd, agent, False)  # It keeps at the heels of a goal that moves.
     elif agents.route_age[agent] > 0.1:
@@ -205,7 +230,7 @@ def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
     step = agents.speed[agent] * dt
     leeway = 1e-6 * radius if agents.mover[agent] == BY_US else 0.05 * radius
     if agents.acceleration[agent] < math.inf:
-        leeway = max(leeway, 0.02 * radius)
+        leeway = max(leeway, 0.002 * radius)
     if agents.mover[agent] == BY_GAME:
         leeway = max(leeway, 0.75 * step)
     if agents.stall[agent] > 0.25:  # Something is in the way of the last bit.
@@ -213,28 +238,43 @@ def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
     aim, beyond = aim_of(crowd, agent)
     gap = norm(aim - here)
     to_go = _way_to_go(crowd, agent, gap, beyond)
+    returning = agents.finished[agent] and goal_of(crowd, agent) == agents.rest_goal[agent]
+    no_way_back = returning and agents.stall[agent] > 0.3  # Another has taken its place.
     if crowd.waypoints.link[agents.route_next[agent]] != NONE:
         if gap <= (radius if contacts & AGENT else max(leeway, 0.5 * step)):
             agents.activity[agent] = ON_LINK
             agents.events[agent] |= LINK_REACHED
     elif to_go <= leeway:
         _reach_end(crowd, agent)
-    elif contacts & SETTLED_MATE and _has_found_a_place(crowd, agent):
+    elif (contacts & SETTLED_MATE and _has_found_a_place(crowd, agent)) or no_way_back:
+        agents.returns_left[agent] = 0
         _arrive(crowd, agent, True)
-    elif agents.finished[agent] and to_go > radius:
+    elif to_go > radius and goal_of(crowd, agent) != agents.rest_goal[agent]:
         agents.finished[agent] = False
 
 
 @inline
+def _was_pushed_off(crowd: Crowd, agent: int) -> bool:
+    aim, beyond = aim_of(crowd, agent)
+    to_go = _way_to_go(crowd, agent, norm(aim - crowd.agents.position[agent]), beyond)
+    return to_go > 0.5 * crowd.agents.radius[agent]
+
+
+@inline
 def check_rest(crowd: Crowd, agent: int) -> None:
-    """A resting agent walks on when its goal moves, or when it is knocked away."""
+    """A resting agent walks on when its goal moves, or when it has been moved from it."""
     agents = crowd.agents
     if agents.goal[agent] == NONE or not has_route(agents, agent):
         return
     drift, kick = goal_of(crowd, agent) - agents.rest_goal[agent], agents.kick[agent]
     patience = agents.radius[agent] * (0.25 if agents.route_complete[agent] else 3.0)
-    if dot(drift, drift) > patience**2 or dot(kick, kick) > (0.5 * agents.speed[agent]) ** 2:
+    if dot(kick, kick) > (0.5 * agents.speed[agent]) ** 2:
+        agents.activity[agent], agents.finished[agent] = WALKING, False
+    elif dot(drift, drift) > patience**2:
         agents.activity[agent] = WALKING
+    elif agents.returns_left[agent] and not agents.awake[agent] and _was_pushed_off(crowd, agent):
+        agents.returns_left[agent] -= 1
+        agents.activity[agent], agents.contacts[agent] = WALKING, WALL
     elif agents.finished[agent]:
         goals, goal = crowd.goals, agents.goal[agent]
         goals.settled_area[goal] += agents.radius[agent] ** 2

@@ -148,6 +148,7 @@ def _read_field(crowd: Crowd, agent: int) -> None:
         node, place = attach(graph, in_cells(surface, goal_of(crowd, agent)), radius)
         if node == route.goal_node:
             goal, route.goal_x, route.goal_y = goal_of(crowd, agent), place[0], place[1]
+            route.asked[1, 0], route.asked[1, 1] = goal.real, goal.imag
         else:
             goal = in_world(surface, (route.goal_x, route.goal_y))
     beyond = guide.field.distances[route.goal_node] * surface.cell_size / surface.cheapest

@@ -19,7 +19,7 @@ from .polyline import LOOSE, Polyline, append, point_at, restart
 from .regions import leads_to
 from .search import ARRIVAL, PARENT_SHIFT, Search
 from .smoothing import Smoother, pull_taut
-from .structs import Struct
+from .structs import FloatTable, Struct
 from .surface import (
     HAIR,
     NEVER,
@@ -47,6 +47,7 @@ class Route(Struct):
     footing_y: float
     goal_x: float
     goal_y: float
+    asked: FloatTable  # The start and the goal in the world, exactly as they were given.
     trail: Polyline  # The nodes where the path turns.
     smoother: Smoother  # Its `line` holds the finished path.
     length: float
@@ -77,6 +78,8 @@ def place_ends(
     surface = graph.surface
     radius = max(radius / surface.cell_size, HAIR)
     route.smooth = smooth
+    route.asked[0, 0], route.asked[0, 1] = ends[0]
+    route.asked[1, 0], route.asked[1, 1] = ends[1]
     if not place_start(graph, route, to_cells(surface, ends[0]), radius):
         return NO_WAY
     wanted = to_cells(surface, ends[1])
@@ -250,6 +253,18 @@ def _list_steps(graph: Graph, route: Route) -> None:
         route.cost += entered * stride
 
 
+@inline
+def _world_point(graph: Graph, route: Route, index: int) -> Point:
+    """A waypoint in the world. An end that only rounding has moved is given back as it came."""
+    line, surface = route.smoother.line, graph.surface
+    point = to_world(surface, point_at(line, index))
+    if route.smooth and index in (0, line.size - 1):
+        asked = route.asked[min(index, 1), 0], route.asked[min(index, 1), 1]
+        if distance(point, asked) < 2 * HAIR * surface.cell_size:
+            return asked
+    return point
+
+
 @kernel
 def shape_path(graph: Graph, route: Route) -> int:
     """Turn the trail into world waypoints and measure them. Gives their count; 0 if out of room."""
@@ -262,15 +277,17 @@ def shape_path(graph: Graph, route: Route) -> int:
         _list_steps(graph, route)
     if route.trail.overflowed or line.overflowed:
         return 0
-    for index in range(line.size):
-        point = point_at(line, index)
-        if line.kinds[index] >= 0:
-            route.cost += graph.links.costs[line.kinds[index]]
-            route.link_count += 1
-        elif route.smooth and index + 1 < line.size:
-            route.length += distance(point, point_at(line, index + 1))
-            route.cost += walk_cost(surface, point, point_at(line, index + 1))[0]
-        line.points[index, 0], line.points[index, 1] = to_world(surface, point)
     route.length *= surface.cell_size
     route.cost *= surface.cell_size
+    for index in range(line.size):
+        place = _world_point(graph, route, index)
+        if line.kinds[index] >= 0:
+            route.cost += graph.links.costs[line.kinds[index]] * surface.cell_size
+            route.link_count += 1
+        elif route.smooth and index + 1 < line.size:
+            a, b = point_at(line, index), point_at(line, index + 1)
+            length = distance(place, _world_point(graph, route, index + 1))
+            route.length += length
+            route.cost += length * (walk_cost(surface, a, b)[0] / max(distance(a, b), 1e-300))
+        line.points[index, 0], line.points[index, 1] = place
     return line.size

@@ -7,12 +7,16 @@ from .bodies import add_physics
 from .compiler import helper, inline, kernel
 from .crowd import (
     AGENT,
+    BY_GAME,
     BY_PHYSICS,
     BY_US,
+    CRAMPED,
+    CRUSHED,
     MILLING,
     NONE,
     ON_LINK,
     RESTING,
+    SHOVING,
     STUCK,
     STUCK_TIME,
     WALKING,
@@ -30,6 +34,7 @@ LONGEST_STEP = 1 / 29  # A longer update is cut into steps. A frame at 30 Hz is 
 LOOK_INTERVAL = 0.1
 PUSH_ROUNDS = 2
 STILL = 2e-3  # In radii. A resting agent ignores a smaller push, and falls asleep.
+EASING_OUT = 0.92  # The speed that a cramped agent keeps: pushes alone cross a crowd slowly.
 # Rates, per second.
 DEFLECTION_RATE = 20.0
 TURNING = 14.0
@@ -77,6 +82,7 @@ def _look_round(crowd: Crowd) -> None:
                     look_ahead(crowd, agent)
                 agents.contacts[agent] = 0
             agents.steer[agent] += scaled(to_left(agents.wish[agent]), agents.swerve[agent])
+        agents.crushed[agent] = agents.contacts[agent] & CRUSHED != 0
         agents.contacts[agent] &= WALL  # That one is kept until the next look.
 
 
@@ -97,16 +103,23 @@ def _propose(crowd: Crowd, dt: float) -> None:
             change = limited(drive - agents.drive[agent], agents.acceleration[agent] * dt)
             drive = agents.drive[agent] + change
         agents.deflection[agent], agents.drive[agent] = deflection, drive
+        if agents.contacts[agent] & CRAMPED and agents.mover[agent] != BY_GAME:
+            drive += scaled(agents.velocity[agent] - agents.kick[agent], EASING_OUT)
         agents.proposal[agent] += scaled(drive, dt)
 
 
 @inline
 def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
     stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.wish[agent]))
-    progress = agents.progress[agent] + dot(step, agents.heading[agent])
+    gain = dot(step, agents.heading[agent])
+    progress = agents.progress[agent] + gain
+    unproven = gain * (agents.mover[agent] != BY_US)  # The game or physics may not go along.
     stall, held = agents.stall[agent] + dt, agents.held[agent] + dt
-    if progress >= stride:
-        progress = stall = held = 0.0
+    if progress - unproven >= stride:
+        progress, stall, held = unproven, 0.0, 0.0
+        agents.shoving[agent] = 0
+    elif agents.contacts[agent] & SHOVING:
+        agents.shoving[agent] += dt
     if agents.contacts[agent] & MILLING:
         agents.milling[agent] += dt
         held = 0.0

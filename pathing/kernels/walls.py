@@ -80,6 +80,9 @@ def _accept_move(crowd: Crowd, agent: int) -> None:
     """Take `origin`, where the game says that the agent is, as its position."""
     agents = crowd.agents
     surprise, radius = norm(agents.origin[agent] - agents.position[agent]), agents.radius[agent]
+    agents.progress[agent] += dot(
+        agents.origin[agent] - agents.position[agent], agents.heading[agent]
+    )
     agents.position[agent] = agents.origin[agent]
     if surprise > NUDGE * radius and agents.activity[agent] != ON_LINK and has_route(agents, agent):
         agents.contacts[agent] |= WALL  # So that it checks that it still sees its waypoint.
@@ -88,6 +91,24 @@ def _accept_move(crowd: Crowd, agent: int) -> None:
             agents.events[agent] |= NEEDS_PLAN
         elif agents.activity[agent] == RESTING and agents.velocity[agent] == 0:
             agents.activity[agent] = WALKING
+            agents.finished[agent] &= surprise < 0.25 * radius
+
+
+@inline
+def _leave_walls(crowd: Crowd, agent: int, at_once: bool) -> None:
+    """A body that physics has only pressed into a wall eases out by its velocity."""
+    agents, graph = crowd.agents, graph_of(crowd, agent)
+    here, radius, surface = agents.position[agent], agents.radius[agent], graph.surface
+    if _is_far_from_walls(graph, here, radius) or can_walk(surface, here, here, radius):
+        return
+    found, place = nearest_fit(graph, in_cells(surface, here), radius / surface.cell_size)
+    if found:
+        agents.position[agent] = in_world(surface, place)
+        agents.contacts[agent] |= WALL
+        far = norm(agents.position[agent] - here) > radius / 4
+        if agents.mover[agent] == BY_PHYSICS and (at_once or far):
+            agents.origin[agent] = agents.position[agent]
+            agents.events[agent] |= RELOCATED
 
 
 @kernel
@@ -95,25 +116,11 @@ def find_footings(crowd: Crowd) -> bool:
     """Follow agents that the game moved, and lift any out of walls. True if one needs a plan."""
     agents, needs_plan = crowd.agents, False
     for agent in range(crowd.count):
-        if not agents.unsure[agent] and agents.origin[agent] == agents.position[agent]:
-            continue
-        _accept_move(crowd, agent)
-        needs_plan |= agents.events[agent] & NEEDS_PLAN != 0
-        agents.unsure[agent], agents.awake[agent] = False, True
-        graph, here, radius = graph_of(crowd, agent), agents.position[agent], agents.radius[agent]
-        if agents.activity[agent] == ON_LINK or _is_far_from_walls(graph, here, radius):
-            continue
-        surface = graph.surface
-        if can_walk(surface, here, here, radius):
-            continue
-        found, place = nearest_fit(graph, in_cells(surface, here), radius / surface.cell_size)
-        if found:
-            agents.position[agent] = in_world(surface, place)
-            agents.contacts[agent] |= WALL
-            if (
-                agents.mover[agent] == BY_PHYSICS
-                and norm(agents.position[agent] - here) > radius / 4
-            ):
-                agents.origin[agent] = agents.position[agent]
-                agents.events[agent] |= RELOCATED
+        if agents.unsure[agent] or agents.origin[agent] != agents.position[agent]:
+            _accept_move(crowd, agent)
+            jumped = agents.events[agent] & NEEDS_PLAN != 0
+            if agents.activity[agent] != ON_LINK:
+                _leave_walls(crowd, agent, agents.unsure[agent] or jumped)
+            agents.unsure[agent], agents.awake[agent] = False, True
+            needs_plan |= jumped
     return needs_plan

@@ -124,7 +124,7 @@ class Bodies:
             sprite.physics_engines.remove(self.engine)
 
     def forget_rows(self) -> None:
-        self._ids = None
+        self._ids, self._bodies = None, []
 
     def _match_rows(self, ids: bytes) -> None:
         rows = {id: row for row, id in enumerate(np.frombuffer(ids, np.uintp).tolist())}
@@ -134,7 +134,7 @@ class Bodies:
         self._rows = np.array([rows[body.id] for _, body in found], np.intp)
         self._slots = np.array([member.slot for member, _ in found], np.int32)
         self._bodies = [body for _, body in found]
-        self._ids = ids
+        self._ids, self._found = ids, np.zeros(len(found), complex)
 
     def read(self) -> None:
         """Put the bodies' positions into `origin`, and note what else has pushed them."""
@@ -176,7 +176,9 @@ class Bodies:
 
     def place(self, member: Member, position: complex) -> None:
         body = self.driven[member].body
-        body.position = position.real, position.imag
+        body.position, body.velocity = (position.real, position.imag), (0, 0)
+        self._roster.agents.velocity[member.slot] = 0
+        self._found[self._slots == member.slot] = 0
         if body.space is not None:
             self.space.reindex_shapes_for_body(body)
 

@@ -15,6 +15,7 @@ class KillWatch:
         self._uses: dict[int, int] = {}  # By the sprite's id.
         self._polled: dict[int, tuple[Any, bool]] = {}  # With whether it has been in a list.
         self._dying: Any = None
+        self._new: dict[int, Any] = {}
 
     def watch(self, sprite: Any) -> None:
         """Each call needs its `forget`."""
@@ -23,6 +24,7 @@ class KillWatch:
             return
         if hasattr(sprite, "register_physics_engine"):
             sprite.register_physics_engine(self)
+            self._new[id(sprite)] = sprite
         elif hasattr(sprite, "sprite_lists"):
             self._polled[id(sprite)] = sprite, bool(sprite.sprite_lists)
 
@@ -31,6 +33,7 @@ class KillWatch:
         if not self._uses[id(sprite)]:
             del self._uses[id(sprite)]
             self._polled.pop(id(sprite), None)
+            self._new.pop(id(sprite), None)
             # During `kill()` Arcade is looping over that list, and will clear it.
             if not self.is_dying(sprite) and self in getattr(sprite, "physics_engines", ()):
                 sprite.physics_engines.remove(self)
@@ -47,6 +50,9 @@ class KillWatch:
             self._dying = None
 
     def poll(self) -> None:
+        while self._new:  # Games take `physics_engines[0]` for theirs, even if that came later.
+            engines = self._new.popitem()[1].physics_engines
+            engines.sort(key=lambda engine: isinstance(engine, KillWatch))
         for key, (sprite, was_listed) in list(self._polled.items()):
             if was_listed and not sprite.sprite_lists:
                 self.remove_sprite(sprite)

@@ -49,6 +49,7 @@ class Movers:
             # The game teleported the sprite of a body that we made, unless it copied the body.
             if driven and driven.circle and complex(*driven.body.position) != agents.origin[slot]:
                 bodies.place(roster.members[slot], agents.origin[slot])
+                agents.unsure[slot] = True
         before = agents.origin[: len(roster.members)].copy()
         bodies.read()
         self.sprites.copy_origins(np.flatnonzero(before != agents.origin[: len(before)]))

@@ -1,0 +1,121 @@
+import math
+import random
+
+import numpy as np
+import pytest
+
+from pathing import Grid, PathService
+
+from .oracle import centre, make_world
+
+BUDGET = 10_000
+
+
+def noise(seed=0):
+    blocked = np.random.default_rng(seed).random((200, 200)) < 0.25
+    blocked[:3] = blocked[-3:] = False
+    return Grid(blocked)
+
+
+def serve(service, requests, between=lambda: None):
+    """The work of each update until all are done."""
+    work = []
+    while not all(request.done for request in requests):
+        between()
+        service.update()
+        work.append(service.work)
+        assert len(work) < 5000
+    return work
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_answers_agree_with_find_path(seed):
+    world, dice = make_world(seed, (90, 90), walls=0.3, prices=(1, 2), links=seed), random.Random(1)
+    grid, goals = world.grid(), [centre(world.random_cell(dice)) for _ in range(3)]
+    questions = [(centre(world.open_cell(dice)), dice.choice(goals)) for _ in range(60)]
+    service, options = PathService(grid, budget=BUDGET), {"radius": 0.3, "partial": seed % 2}
+    requests = [service.request(*ends, **options) for ends in questions]
+    serve(service, requests)
+    for ends, request in zip(questions, requests, strict=True):
+        path, expected = request.path, grid.find_path(*ends, **options)
+        assert (path and (path[0], path[-1], path.complete)) == (
+            expected and (expected[0], expected[-1], expected.complete)
+        )
+        # Equally cheap ways over cells can be pulled taut to slightly different costs.
+        assert (path.cost if path else 0) == pytest.approx(expected.cost if path else 0, rel=0.06)
+
+
+def test_work_is_bounded_resumed_and_repeatable():
+    def run():
+        service = PathService(noise(), budget=BUDGET)
+        return serve(service, [service.request((x, 0.5), (199 - x, 199.5)) for x in range(1, 9)])
+
+    work = run()
+    assert len(work) > 8
+    assert max(work) < 4 * BUDGET
+    assert work == run()
+
+
+def test_a_short_request_does_not_wait_for_long_ones():
+    service = PathService(noise(), budget=BUDGET)
+    long = [service.request((x, 0.5), (199 - x, 199.5)) for x in range(1, 6)]
+    short = service.request((0.5, 0.5), (5.5, 1.5))
+    serve(service, [short])
+    assert not all(request.done for request in long)
+
+
+def test_a_long_request_outlasts_a_stream_of_others_and_of_edits():
+    grid, dice = noise(), random.Random(0)
+    service = PathService(grid, budget=BUDGET)
+    request = service.request((0.5, 0.5), (199.5, 199.5), radius=0.2)
+
+    def bother():
+        grid.set_blocked((dice.randrange(200), dice.randrange(3, 197)), dice.random() < 0.25)
+        for _ in range(20):
+            service.request((dice.uniform(0, 200), 0.5), (5.5, 1.5))
+
+    serve(service, [request], bother)
+    legs = zip(request.path[:-1], request.path[1:], strict=True)
+    assert all(grid.has_line_of_sight(a, b, radius=0.2) for a, b in legs)
+
+
+def test_an_edit_during_a_search_is_seen():
+    grid = noise()
+    service = PathService(grid, budget=BUDGET)
+    request = service.request((0.5, 0.5), (199.5, 199.5))
+    for _ in range(3):
+        service.update()
+    assert not request.done
+    grid.set_blocked((0, 100), size=(200, 1))
+    serve(service, [request])
+    assert request.path is None
+
+
+def test_requests_with_one_goal_share_their_work():
+    def total(goal_for):
+        service = PathService(noise())
+        return sum(serve(service, [service.request((x, 0.5), goal_for(x)) for x in range(1, 150)]))
+
+    assert total(lambda x: (100.5, 199.5)) < 0.6 * total(lambda x: (x + 0.5, 199.5))
+
+
+def test_asking_again_is_free_until_an_edit():
+    grid = noise()
+    service, ends = PathService(grid), ((0.5, 0.5), (199.5, 199.5))
+    first = service.request(*ends)
+    serve(service, [first])
+    first.path.points[:] = math.nan
+    again = service.request(*ends)
+    assert again.done and again.path[-1] == ends[1]
+    grid.set_blocked((1, 1))
+    assert not service.request(*ends).done
+
+
+def test_a_cancelled_request_is_never_done():
+    service = PathService(noise(), budget=BUDGET)
+    early, late, kept = (service.request((x, 0.5), (199.5, 199.5)) for x in (1, 2, 3))
+    early.cancel()
+    service.update()
+    late.cancel()
+    serve(service, [kept])
+    assert (early.done, late.done, late.path) == (False, False, None)
