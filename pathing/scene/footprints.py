@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.cells import window
-from ..core.checks import Cell, Point, PointLike, _check_size, as_cell, as_number, as_point
+from ..core.checks import Cell, Point, PointLike, as_cell, as_number, as_point, check_size
 from ..core.grid import Grid
 from ..kernels.surface import Box
 from ..tiled.raster import TOLERANCE, rasterize
@@ -93,7 +93,7 @@ def grid_of_sprites(walls: Any, origin: PointLike, cell_size: float, size: Cell)
     columns, rows = as_cell(size, "size")
     if min(columns, rows) < 1:
         raise ValueError(f"size must be a positive number of (columns, rows), not {size!r}")
-    _check_size(rows, columns, "the grid")
+    check_size(rows, columns, "the grid")
     grid = Grid(np.zeros((rows, columns), bool), origin=origin, cell_size=cell_size)
     blocked = np.zeros((rows + 2, columns + 2), bool)
     for sprite in as_sprites(walls, "walls"):
