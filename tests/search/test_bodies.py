@@ -103,7 +103,7 @@ def test_a_body_passes_every_wider_gap_and_no_narrower_one(gap, upright, rule):
     blocked[9:12, 5 : 5 + gap] = False
     grid, order = Grid(blocked.T if upright else blocked, diagonals=rule), -1 if upright else 1
     ends = (12.5, 4.5)[::order], (12.5, 16.5)[::order]
-    for diameter in np.arange(0.05, 6, 0.1).tolist() + [gap]:
+    for diameter in [*np.arange(0.05, 6, 0.1).tolist(), gap]:
         for smooth in (False, True):
             path = grid.find_path(*ends, radius=diameter / 2, smooth=smooth)
             assert (path is not None) == (diameter <= gap), diameter
