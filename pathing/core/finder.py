@@ -65,7 +65,7 @@ class Finder:
         search.work = 0
         status = advance_search(graph, search, start, goal, limit, budget)
         while status == OUT_OF_ROOM:
-            search.heap.grow()
+            search.frontier.grow()
             status = advance_search(graph, search, 0, goal, limit, budget - search.work)
         return status == DONE
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..kernels.estimate import ACTIVE_LANDMARKS, MAX_GATES, Estimate
 from ..kernels.field import BUCKETS, Field, advance_field, seed_field
+from ..kernels.frontier import Frontier
 from ..kernels.graph import Graph
 from ..kernels.heap import DONE, OUT_OF_ROOM, Heap
 from ..kernels.polyline import Polyline
@@ -31,7 +32,7 @@ def new_search(cells: Cells) -> Search:
         costs=np.full(nodes, math.inf),
         origins=np.empty(nodes, np.int32),
         visited=np.empty(nodes, np.int32),
-        heap=Heap(),
+        frontier=Frontier(),
         estimate=estimate,
     )
 

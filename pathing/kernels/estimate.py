@@ -99,7 +99,7 @@ def _choose_gates(graph: Graph, estimate: Estimate, goal: int) -> None:
 def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     """Take those that give the highest bounds at the start."""
     taken = estimate.landmark_count = 0
-    for slot in range(ACTIVE_LANDMARKS):
+    for slot in range(ACTIVE_LANDMARKS if estimate.backward else 2):
         best, highest = -1, -math.inf
         for landmark in range(len(graph.landmark_ready)):
             usable = graph.landmark_ready[landmark] and not taken >> landmark & 1

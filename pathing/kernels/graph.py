@@ -33,15 +33,15 @@ CHEAPER = 1 - 1e-12  # Only a cost below this share of another is cheaper, rathe
 
 def _onward_moves(arrival: int, marks: int) -> int:
     """The moves worth trying at a node entered by `arrival`: for the rest it is a detour."""
-    if marks & SPECIAL or arrival == ANY_DIRECTION:
+    if arrival == ANY_DIRECTION:
         return marks & MOVES
-    turns = [0]
+    turns = [0, 1, 2, -1, -2] if marks & SPECIAL else [0]
     for side in (1, -1):
         if arrival % 2:
             turns.append(side)
         elif marks >> (arrival + 2 * side) % 8 & 1 and not marks >> (arrival + 3 * side) % 8 & 1:
             turns += [side, 2 * side]  # A wall beside us has just ended.
-    return marks & sum(1 << (arrival + turn) % 8 for turn in turns)
+    return marks & sum(1 << (arrival + turn) % 8 for turn in set(turns))
 
 
 def _allowed_moves(rule: int, around: int) -> int:

@@ -11,6 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiler import helper, inline, kernel
 from .estimate import Estimate, aim_estimate, cost_to_goal
+from .frontier import Frontier, add, bring_up_least, clear_frontier, has_room
 from .graph import (
     ANY_DIRECTION,
     CHEAPER,
@@ -24,7 +25,7 @@ from .graph import (
     onward_moves,
     step_of,
 )
-from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, Heap, has_room, pop, push
+from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
 from .structs import Floats, Ints, Struct
 
 MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
@@ -41,13 +42,13 @@ class Search(Struct):
     origins: Ints
     visited: Ints
     visited_count: int
-    heap: Heap
+    frontier: Frontier
     estimate: Estimate
     goal: int
     work: int  # Nodes expanded; callers reset it.
 
 
-@helper
+@inline
 def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) -> None:
     """Record a cheaper way to a node."""
     if search.costs[node] == math.inf:
@@ -58,7 +59,7 @@ def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) ->
     if search.goal:
         column, row = cell_of(graph, node)
         cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
-    push(search.heap, cost, node)
+    add(search.frontier, cost, node)
 
 
 @inline
@@ -104,18 +105,33 @@ def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) 
 
 
 @inline
+def _step(graph: Graph, search: Search, node: int, moves: int) -> None:
+    """Plain A* steps. Which ones gain is a coin toss, so that is found without a branch each."""
+    cost, gains = search.costs[node], 0
+    for direction in range(8):
+        ahead = node + step_of(graph, direction)
+        total = cost + STEP_LENGTH[direction] * graph.costs[ahead]
+        gains |= (total < search.costs[ahead] * CHEAPER) << direction
+    moves &= gains
+    while moves:
+        direction = trailing_zeros(moves)
+        moves &= moves - 1
+        ahead = node + step_of(graph, direction)
+        total = cost + STEP_LENGTH[direction] * graph.costs[ahead]
+        _reach(graph, search, ahead, total, node << PARENT_SHIFT | direction)
+
+
+@inline
 def _expand(graph: Graph, search: Search, node: int) -> None:
     cost, marks = search.costs[node], graph.marks[node]
-    arrival = search.origins[node] & ARRIVAL if search.goal else ANY_DIRECTION
-    moves = onward_moves(graph, node, arrival)
+    moves = onward_moves(graph, node, search.origins[node] & ARRIVAL)
+    if marks & SPECIAL or not search.goal:  # A flood has to visit every node.
+        _step(graph, search, node, moves)
+        moves = 0
     while moves:
-        direction = np.int64(trailing_zeros(moves))
+        direction = trailing_zeros(moves)
         moves &= moves - 1
-        if not search.goal:  # A flood has to visit every node.
-            ahead = node + step_of(graph, direction)
-            step_cost = STEP_LENGTH[direction] * _cost_of(graph, ahead)
-            _offer(graph, search, ahead, cost + step_cost, node, direction)
-        elif direction & 1:
+        if direction & 1:
             _jump_diagonally(graph, search, node, direction)
         else:
             _jump_straight(graph, search, node, direction, cost, node)
@@ -133,7 +149,8 @@ def _expand(graph: Graph, search: Search, node: int) -> None:
 def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
     for index in range(search.visited_count):
         search.costs[search.visited[index]] = math.inf
-    search.visited_count = search.heap.size = 0
+    search.visited_count = 0
+    clear_frontier(search.frontier, graph.surface.cheapest)
     search.goal = goal
     if goal:
         aim_estimate(graph, search.estimate, start, goal)
@@ -150,11 +167,14 @@ def advance_search(
     """
     if start:
         _begin(graph, search, start, goal)
-    heap, room = search.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
-    while heap.size and heap.keys[1] <= limit:
+    heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
+    while True:
+        bring_up_least(search.frontier, search.origins, EXPANDED)
+        if heap.size == 0 or heap.keys[1] > limit:
+            break
         if budget <= 0:
             return OUT_OF_BUDGET
-        if not has_room(heap, room):
+        if not has_room(search.frontier, room):
             return OUT_OF_ROOM
         node = pop(heap)
         if node == search.goal:
