@@ -1,6 +1,6 @@
 """Other pathfinders, each set up once for a map and then called as its own docs say.
 
-pyastar2d and tcod cut corners, and pyastar2d charges 1 for a diagonal: they solve an easier problem.
+pyastar2d and tcod cut corners, and pyastar2d charges 1 for a diagonal, which is an easier job.
 """
 
 import math

@@ -1,11 +1,14 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-# Arcade reads this when it is first imported.
-os.environ.setdefault("ARCADE_HEADLESS", "True")
+if (
+    sys.platform == "linux"
+):  # Only there can Arcade draw without a display. It reads this on import.
+    os.environ.setdefault("ARCADE_HEADLESS", "True")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

@@ -1,17 +1,34 @@
 """What a grid stores, and a log of its edits for everything that is derived from it."""
 
 from collections import deque
+from collections.abc import Callable
+from functools import wraps
 from itertools import islice
-from typing import Any, NamedTuple
+from threading import RLock
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.surface import Box
-from .checks import Point
+from .checks import Point, as_number
 
 LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
 PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def locked(method: Method) -> Method:
+    """Run a method of anything that has `_cells` under their lock."""
+
+    @wraps(method)
+    def run(self: Any, *arguments: Any, **options: Any) -> Any:
+        with self._cells.lock:
+            return method(self, *arguments, **options)
+
+    return cast(Method, run)
 
 
 class Change(NamedTuple):
@@ -105,11 +122,23 @@ class Cells:
         self.links: list[Link] = []
         self.inside: Box = (1, 1, self.width - 1, self.height - 1)
         self.version = 0
+        self.lock = RLock()  # Queries share scratch memory, so threads take turns.
         self._log: deque[Change] = deque(maxlen=LOGGED_CHANGES)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, lock=RLock())
+
+    def check_radius(self, radius: float) -> float:
+        """Any radius past the grid's width is as good as that one, which kernels can handle."""
+        return min(as_number(radius, "radius", zero=True), self.width * self.cell_size)
+
     def record(self, change: Change) -> None:
-        self._log.append(change)
-        self.version += 1
+        with self.lock:
+            self._log.append(change)
+            self.version += 1
 
     def record_links(self, *, opens: bool) -> None:
         self.record(Change((1, 1, 1, 1), opens, links=True))

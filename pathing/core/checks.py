@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..limits import MAX_CELLS, MAX_COST, MAX_SIDE, MIN_COST
+
 Point = tuple[float, float]
 PointLike = Sequence[float] | NDArray[Any]
 Cell = tuple[int, int]
 
 DIAGONAL_RULES = ("clear", "one_side", "always", "never")
-MAX_SIDE = 8192
-MAX_CELLS = 4096 * 4096
 MAX_COORDINATE = 1e12
-LEAST_COST, GREATEST_COST = 1e-6, 1e9
 
 
 def as_point(value: Any, name: str) -> Point:
@@ -63,8 +62,8 @@ def as_number(value: Any, name: str, *, zero: bool = False, infinite: bool = Fal
 
 def as_cost(value: Any, name: str, *, infinite: bool = False) -> float:
     cost = as_number(value, name, infinite=infinite)
-    if not LEAST_COST <= cost <= GREATEST_COST and cost != math.inf:
-        raise ValueError(f"{name} must be from {LEAST_COST:g} to {GREATEST_COST:g}, not {value!r}")
+    if not MIN_COST <= cost <= MAX_COST and cost != math.inf:
+        raise ValueError(f"{name} must be from {MIN_COST:g} to {MAX_COST:g}, not {value!r}")
     return cost
 
 
@@ -111,6 +110,6 @@ def as_mask(
 
 def as_costs(values: ArrayLike, name: str, shape: tuple[int, ...] | None) -> NDArray[np.float64]:
     table = as_table(values, name, shape).astype(np.float64, copy=False)
-    rule = f"costs are positive, from {LEAST_COST:g} to {GREATEST_COST:g}; mark walls as blocked"
-    _refuse_first(~((table >= LEAST_COST) & (table <= GREATEST_COST)), table, name, rule)
+    rule = f"costs are positive, from {MIN_COST:g} to {MAX_COST:g}; mark walls as blocked"
+    _refuse_first(~((table >= MIN_COST) & (table <= MAX_COST)), table, name, rule)
     return table

@@ -64,7 +64,9 @@ class CrowdView:
             (np.array(xy) - cells.origin) / cells.cell_size + 1 for xy in (box[:2], box[2:])
         )
         columns, rows = (
-            np.arange(max(int(low[axis]) // stride * stride, 0), min(high[axis], size), stride, int)
+            np.arange(
+                max(int(low[axis]) // stride * stride, 0), int(min(high[axis] + 1, size)), stride
+            )
             for axis, size in enumerate((cells.width, cells.height))
         )
         nodes = (rows[:, None] * cells.width + columns).ravel()

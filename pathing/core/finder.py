@@ -19,6 +19,7 @@ from .scratch import UNLIMITED, grow_route, new_route, new_search
 
 # Work is counted in nodes of a field. One node of a search takes about as long as this many.
 SEARCH_NODE_WORK = 16
+FIRST_LANDMARK_WORK = 14  # Per cell. It buys every landmark on most maps, and half on pure noise.
 
 
 class Finder:
@@ -52,8 +53,9 @@ class Finder:
         return self.searched_path(network)
 
     def _pay_for_landmarks(self, network: Network) -> None:
-        """Build them all for a first search. Later, spend as much on them as searches take."""
-        self._credit += self.search.work * SEARCH_NODE_WORK if network.searched else UNLIMITED
+        """Pay up front for a first search. Later, spend as much on them as searches take."""
+        first = FIRST_LANDMARK_WORK * self.cells.blocked.size
+        self._credit += self.search.work * SEARCH_NODE_WORK if network.searched else first
         network.searched = True
         if self._credit >= self.cells.blocked.size:
             network.landmarks.build(self._credit)

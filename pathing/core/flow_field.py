@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.placing import locate
+from .cells import locked
 from .checks import Point, PointLike, as_point
 from .finder import Finder
 from .network import Network
@@ -21,7 +22,7 @@ class FlowField:
 
     def __init__(self, network: Network, finder: Finder, goals: list[Point], radius: float) -> None:
         self._network, self._finder, self._radius = network, finder, radius
-        self._goals = goals
+        self._cells, self._goals = network.cells, goals
         self._goal_nodes: dict[int, Point] = {}
         self._field = new_field(network.cells)
         self._version = -1
@@ -47,16 +48,18 @@ class FlowField:
             spread_field(graph, field, SLICE)
         return node
 
+    @locked
     def complete(self) -> "FlowField":
         """Spread the field over the whole grid now, rather than as it is read."""
         self._seed()
         spread_field(self._network.graph, self._field)
         return self
 
+    @locked
     def cost_at(self, point: PointLike) -> float:
         """The cost from a point's cell to the nearest goal's; infinite where there is no way."""
         node = self._cover(as_point(point, "point"))
-        return float(self._field.distances[node]) * self._network.cells.cell_size
+        return float(self._field.distances[node]) * self._cells.cell_size
 
     def direction_at(self, point: PointLike) -> Point:
         """The unit vector, at any angle, to walk along from a point.
@@ -74,6 +77,7 @@ class FlowField:
         """The path from a point to the nearest goal, or `None` where there is no way."""
         return self._path(as_point(point, "point"), bool(smooth), UNLIMITED)
 
+    @locked
     def _path(self, start: Point, smooth: bool, most_turns: int) -> Path | None:
         self._cover(start)
         return self._finder.field_path(
@@ -83,6 +87,6 @@ class FlowField:
     @property
     def costs(self) -> NDArray[np.float64]:
         """`cost_at` for every cell, as a new `[row, column]` array."""
-        cells = self._network.cells
+        cells = self._cells
         distances = self.complete()._field.distances.reshape(cells.height, cells.width)
         return distances[1:-1, 1:-1] * cells.cell_size

@@ -11,6 +11,7 @@ from ..kernels.graph import ALLOWED, STEP_X, STEP_Y
 from ..kernels.placing import find_footing, locate
 from ..kernels.route import NO_WAY, place_ends
 from ..kernels.surface import sees
+from .cells import Cells, locked
 from .checks import Cell, Point, PointLike, as_number, as_point, as_points
 from .finder import Finder
 from .flow_field import FlowField
@@ -53,6 +54,14 @@ class Grid(Layout):
         terrain: Mapping[str, ArrayLike] | None = None,
     ) -> None:
         super().__init__(blocked, costs, origin, cell_size, diagonals, terrain)
+        self.__setstate__(self._cells)
+
+    def __getstate__(self) -> Cells:
+        """A copy or a pickle holds only the cells. The rest is derived from them."""
+        return self._cells
+
+    def __setstate__(self, cells: Cells) -> None:
+        self._cells = cells
         self._networks = Networks(self._cells)
         self._finder = Finder(self._cells)
         # Finding the network takes as long as a short search, so the last one is kept at hand.
@@ -63,7 +72,7 @@ class Grid(Layout):
         """The network for a body, in step with every edit, and the checked radius."""
         latest = self._latest
         if latest is None or radius is not self._latest_radius or terrain_costs is not None:
-            checked = as_number(radius, "radius", zero=True)
+            checked = self._cells.check_radius(radius)
             latest = self._networks.get(checked, terrain_costs), checked
             if terrain_costs is None and isinstance(radius, int | float):
                 self._latest, self._latest_radius = latest, radius
@@ -98,8 +107,9 @@ class Grid(Layout):
             partial: If the goal cannot be reached, ends at the reachable place nearest it.
         """
         ends = as_point(start, "start"), as_point(goal, "goal")
-        network, radius = self._network(radius, terrain_costs)
-        return self._finder.find(network, ends, radius, smooth, partial)
+        with self._cells.lock:  # As `locked` does, less a call that would slow a short query.
+            network, radius = self._network(radius, terrain_costs)
+            return self._finder.find(network, ends, radius, smooth, partial)
 
     def find_nearest(
         self,
@@ -120,6 +130,7 @@ class Grid(Layout):
         """The cost and direction to the nearest goal, from everywhere."""
         return self._lazy_field(goals, radius, terrain_costs).complete()
 
+    @locked
     def _lazy_field(
         self, goals: Iterable[PointLike], radius: float, terrain_costs: TerrainCosts
     ) -> FlowField:
@@ -127,16 +138,18 @@ class Grid(Layout):
         network, radius = self._network(radius, terrain_costs)
         return FlowField(network, self._finder, points, radius)
 
+    @locked
     def has_line_of_sight(
         self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> bool:
         """Whether a body can go straight from `a` to `b`. Touching a wall is allowed."""
         a, b = as_point(a, "a"), as_point(b, "b")
-        radius = as_number(radius, "radius", zero=True)
+        radius = self._cells.check_radius(radius)
         view = self._networks.get(0, terrain_costs).view
         view.sync()
-        return sees(view.surface, a, b, min(radius, self._cells.width * self._cells.cell_size))
+        return sees(view.surface, a, b, radius)
 
+    @locked
     def is_reachable(
         self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> bool:
@@ -145,6 +158,7 @@ class Grid(Layout):
         network, radius = self._network(radius, terrain_costs)
         return place_ends(network.graph, self._finder.route, ends, radius, True, False) != NO_WAY
 
+    @locked
     def cells_within(
         self,
         start: PointLike,
@@ -173,6 +187,7 @@ class Grid(Layout):
             return np.empty(0, np.int32)
         return self._finder.flood(network, node, budget / self.cell_size)
 
+    @locked
     def nearest_walkable(
         self, point: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> Point | None:
@@ -182,6 +197,7 @@ class Grid(Layout):
         found, place = find_footing(network.graph, point, radius)
         return place if found else None
 
+    @locked
     def random_point(
         self,
         start: PointLike,
@@ -200,7 +216,7 @@ class Grid(Layout):
             as_number(within, "within", zero=True, infinite=True),
         )
         network, radius = self._network(radius, terrain_costs)
-        dice = seed if isinstance(seed, random.Random) else random.Random(seed)
+        dice = seed if isinstance(seed, random.Random) else random.Random(seed and int(seed))
         for _ in range(RANDOM_TRIES if within == math.inf else 0):
             node = dice.randrange(self._cells.blocked.size)
             if network.graph.labels[node]:
@@ -210,6 +226,7 @@ class Grid(Layout):
         nodes = np.sort(self._flood(network, start, radius, within))
         return network.place_of(int(nodes[dice.randrange(len(nodes))])) if len(nodes) else None
 
+    @locked
     def regions(
         self, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> NDArray[np.int32]:

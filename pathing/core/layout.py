@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..kernels.surface import Box
-from .cells import Cells, Change, Link
+from ..limits import MAX_LINKS
+from .cells import Cells, Change, Link, locked
 from .checks import (
     DIAGONAL_RULES,
     Cell,
@@ -21,7 +22,6 @@ from .checks import (
     as_number,
     as_point,
 )
-from .scratch import MAX_LINKS
 
 
 class Node(NamedTuple):
@@ -136,6 +136,7 @@ class Layout:
         cost = float(self._cells.costs[row + 1, column + 1])
         return Node(cell, self.index_of(cell), self.center_of(cell), walkable, cost)
 
+    @locked
     def set_blocked(self, cell: Cell, blocked: bool = True, *, size: Cell | None = None) -> None:
         """Close or open a cell, or a rectangle of `size` cells with that one at its bottom left."""
         cells, blocked = self._cells, bool(blocked)
@@ -147,10 +148,12 @@ class Layout:
             cells.blocked[box[1], box[0]] = blocked or cells.covered[box[1], box[0]]
             cells.record(Change(box, opens=not blocked))
 
+    @locked
     def set_cost(self, cell: Cell, cost: float, *, size: Cell | None = None) -> None:
         """Price a cell or a rectangle."""
         self._cells.write(self._cells.costs, self._box(cell, size), as_cost(cost, "cost"))
 
+    @locked
     def set_terrain(
         self, cell: Cell, name: str, present: bool = True, *, size: Cell | None = None
     ) -> None:
@@ -158,6 +161,7 @@ class Layout:
         box = self._box(cell, size)
         self._cells.write(self._terrain_table(_checked_name(name)), box, bool(present))
 
+    @locked
     def paste(
         self,
         cell: Cell = (0, 0),
@@ -179,6 +183,7 @@ class Layout:
                 self._terrain_table(table) if isinstance(table, str) else table, box, values
             )
 
+    @locked
     def add_link(
         self, a: PointLike, b: PointLike, *, cost: float = 0, bidirectional: bool = True
     ) -> Link:

@@ -37,7 +37,7 @@ def _wide_class(squared_diameter: int) -> int:
 
 def size_class(cells: Cells, radius: float) -> int:
     """The squared diameter, in cells, of the widest body that fits wherever this one does."""
-    radius = min(radius / cells.cell_size, min(cells.width, cells.height))
+    radius /= cells.cell_size
     if radius <= HAIR and cells.rule not in (CLEAR, NEVER):
         return POINT
     return 1 if radius <= NARROW else _wide_class(math.ceil((2 * radius - SLACK) ** 2))

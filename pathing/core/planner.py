@@ -273,8 +273,11 @@ class Planner:
         allowance = 4 * PLANS_PER_UPDATE
         for member in list(islice(self._unplanned, allowance)):
             team = member.team
-            if team is None or allowance <= 0:
+            if team is None or self.roster.agents.activity[member.slot] == ON_LINK:
+                del self._unplanned[member]  # It plans afresh when it is handed back.
                 continue
+            if allowance <= 0:
+                return
             if team.field is None and self._deserves_field(team):
                 self._add_field(team)
             if team.field is not None:
@@ -309,9 +312,11 @@ class Planner:
     def _take_answer(self, member: Member, goal: Point, optional: bool) -> None:
         request, member.request = member.request, None
         path = request.path if request else None
+        if self.roster.agents.activity[member.slot] == ON_LINK:
+            return
         if path is None:
             self._give_up(member)
-        elif self.roster.agents.activity[member.slot] != ON_LINK:
+        else:
             self._load(member, path)
             if offer_route(self.roster.crowd, member.slot, complex(*goal), -1.0, optional):
                 member.path = path

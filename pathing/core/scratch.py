@@ -14,9 +14,9 @@ from ..kernels.polyline import Polyline
 from ..kernels.route import Route
 from ..kernels.search import Search
 from ..kernels.smoothing import Smoother
+from ..limits import MAX_LINKS
 from .cells import Cells
 
-MAX_LINKS = 4096
 UNLIMITED = 1 << 60  # A budget that no kernel can use up.
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..kernels.field import Field
 from ..kernels.route import NEEDS_SEARCH, NO_WAY, place_ends
 from ..kernels.surface import sees
+from .cells import locked
 from .checks import Point, PointLike, as_number, as_point
 from .finder import SEARCH_NODE_WORK, Finder
 from .grid import Grid, TerrainCosts
@@ -69,16 +70,18 @@ class PathService:
         self._use(grid)
 
     def _use(self, grid: Grid) -> None:
-        self.grid = grid
+        self.grid, self._cells = grid, grid._cells
         self._new: deque[PathRequest] = deque()
         self._long: dict[tuple[Network, int], deque[PathRequest]] = {}  # By goal node.
         self._tasks: dict[object, Task] = {}
         self._answers: dict[Question, Path | None] = {}
         self._answers_version = grid.version
         self._long_finder = Finder(grid._cells)
+        _ = grid._finder.search, self._long_finder.search  # Allocated now, not during play.
         self._field: Field | None = None
         self._latest: tuple[Finder, Network] | None = None
 
+    @locked
     def request(
         self,
         start: PointLike,
@@ -89,8 +92,12 @@ class PathService:
         terrain_costs: TerrainCosts = None,
     ) -> PathRequest:
         """Ask for what `Grid.find_path` gives. Asking again, with no edit since, is free."""
-        radius = as_number(radius, "radius", zero=True)
+        radius = self._cells.check_radius(radius)
         network = self.grid._networks.get(radius, terrain_costs)
+        if (
+            network.version < 0
+        ):  # Building one cannot be cut into slices, so keep it out of `update`.
+            network.sync()
         ends = as_point(start, "start"), as_point(goal, "goal")
         return self.ask((network, *ends, radius, bool(partial)))
 
@@ -126,6 +133,7 @@ class PathService:
         """Whether there is work left for `update`."""
         return bool(self._tasks)
 
+    @locked
     def update(self) -> None:
         """Do one budget's worth of work. Call it every tick."""
         self.work = 0
@@ -213,7 +221,7 @@ class PathService:
             waiting = self._long[key]
             work = yield from self._search(waiting[0])
             waiting.popleft()
-            if work * len(waiting) > self.grid._cells.blocked.size:
+            if work * len(waiting) > self._cells.blocked.size:
                 yield from self._share_field(*key, waiting)
             del self._long[key]
             if waiting:

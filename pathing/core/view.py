@@ -22,8 +22,8 @@ class View:
         self.surface = Surface(
             width=cells.width,
             height=cells.height,
-            origin_x=cells.origin[0] - cells.cell_size,
-            origin_y=cells.origin[1] - cells.cell_size,
+            origin_x=cells.origin[0],
+            origin_y=cells.origin[1],
             cell_size=cells.cell_size,
             diagonals=cells.rule,
             blocked=self.blocked.ravel(),

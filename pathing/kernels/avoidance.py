@@ -123,6 +123,11 @@ def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: f
     if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
         taken = _give_way(agents, agent, other, toward, gap)
         _step_aside(agents, agent, toward, agents.heading[agent], 0.5 * taken)
+    if gap < 0.05 * agents.radius[agent] and dot(agents.heading[agent], toward) > 0.5:
+        # It makes way to one side, or it would be shoved along ahead.
+        side = math.copysign(0.5, cross(agents.heading[agent], toward) + 0.05)
+        agents.steer[other] += scaled(to_left(agents.wish[agent]), side)
+        agents.awake[other] = True
     return 0.15
 
 

@@ -96,7 +96,12 @@ class Kernel(CPUDispatcher):
             types.Array(item.element, item.dimensions, "C") if isinstance(item, Span) else item
             for item in declared.args
         )
-        entry_point = self.compile(declared.return_type(*arguments))
+        # A game may turn the compiler off for its own code, but kernels cannot run uncompiled.
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            entry_point = self.compile(declared.return_type(*arguments))
+        finally:
+            numba.config.DISABLE_JIT = disabled
         self.disable_compile()
         return entry_point if arguments == declared.args else super().__call__
 

@@ -15,7 +15,7 @@ EXPOSURE = 4.0
 
 @inline
 def _dread(distance: float, safe: float) -> float:
-    """Getting nearer costs the rise in this. To brush past the threat costs more than any refuge."""
+    """Getting nearer costs the rise in this. Brushing past the threat is never worth it."""
     return 3 * EXPOSURE * safe / (distance + 1.5)
 
 

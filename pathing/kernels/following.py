@@ -60,7 +60,7 @@ def _pass_waypoint(crowd: Crowd, agent: int) -> None:
 
 @helper
 def check_route(crowd: Crowd, agent: int) -> None:
-    """For an agent off its line: skip a waypoint that it can see past, or notice that it is lost."""
+    """For an agent off its line: skip a waypoint that it sees past, or notice that it is lost."""
     agents, waypoints, row = crowd.agents, crowd.waypoints, crowd.agents.route_next[agent]
     surface = graph_of(crowd, agent).surface
     here, aim, radius = agents.position[agent], aim_of(crowd, agent)[0], agents.radius[agent]
@@ -239,7 +239,7 @@ def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
     gap = norm(aim - here)
     to_go = _way_to_go(crowd, agent, gap, beyond)
     returning = agents.finished[agent] and goal_of(crowd, agent) == agents.rest_goal[agent]
-    no_way_back = returning and agents.stall[agent] > 0.3  # Another has taken its place.
+    no_way_back = returning and agents.stall[agent] > 0.8  # Another has taken its place.
     if crowd.waypoints.link[agents.route_next[agent]] != NONE:
         if gap <= (radius if contacts & AGENT else max(leeway, 0.5 * step)):
             agents.activity[agent] = ON_LINK

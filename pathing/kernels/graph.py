@@ -102,7 +102,7 @@ def step_of(graph: Graph, direction: int) -> int:
 
 @inline
 def cell_of(graph: Graph, node: int) -> tuple[int, int]:
-    row = np.int64(np.uint32(node) // np.uint32(graph.width))
+    row = int(np.int64(np.uint32(node) // np.uint32(graph.width)))  # Quicker in 32 bits.
     return node - row * graph.width, row
 
 
@@ -175,7 +175,7 @@ def _find_moves(graph: Graph, node: int) -> int:
     around = 0
     for direction in range(8):
         around |= (graph.marks[node + step_of(graph, direction)] >= OPEN) << direction
-    moves = np.int64(ALLOWED[graph.diagonals, around])
+    moves = int(ALLOWED[graph.diagonals, around])
     special = graph.marks[node] & LINKED != 0 or (graph.diagonals != CLEAR and moves != MOVES)
     if graph.radius > NARROW and graph.diagonals == CLEAR and moves != around:
         squeezes = _squeezes(graph, node, around)
@@ -205,7 +205,7 @@ def _update_moves(graph: Graph, box: Box) -> None:
 def _update_jump(graph: Graph, node: int, direction: int) -> bool:
     """Work out a jump from the next node's. True if it changed."""
     ahead, way = node + step_of(graph, direction), direction >> 1
-    jump = np.int64(graph.jumps[ahead, way])
+    jump = int(graph.jumps[ahead, way])
     jump += 1 if jump > 0 else -1
     if graph.marks[ahead] & SPECIAL or onward_moves(graph, ahead, direction) & ~(1 << direction):
         jump = 1

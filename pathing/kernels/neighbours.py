@@ -94,7 +94,9 @@ def _pair_all_round(crowd: Crowd, index: int) -> None:
     agent = neighbours.members[index]
     radius, large = agents.radius[agent], agents.radius[agent] > neighbours.usual_radius
     reach = 2 * NEAR * max(radius, neighbours.usual_radius)
-    bins = math.ceil(reach / bin_size(neighbours))
+    bins = min(
+        math.ceil(reach / bin_size(neighbours)), _stride(neighbours) // 2
+    )  # The whole table.
     for rows in range(-bins, bins + 1):
         first, end = run_of(neighbours, neighbours.bin_of[agent], rows, -bins, bins)
         for other in range(first, min(end, first + MAX_RUN * bins)):

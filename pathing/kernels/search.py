@@ -6,7 +6,6 @@ links and other diagonal rules mark nodes as `SPECIAL`, where it falls back to p
 
 import math
 
-import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiler import helper, inline, kernel
@@ -77,7 +76,7 @@ def _cost_of(graph: Graph, node: int) -> float:
 def _jump_straight(
     graph: Graph, search: Search, node: int, direction: int, cost: float, parent: int
 ) -> None:
-    steps = np.int64(graph.jumps[node, direction >> 1])
+    steps = int(graph.jumps[node, direction >> 1])
     step = step_of(graph, direction)
     to_goal = search.goal - node if step > 0 else node - search.goal
     if 0 < to_goal <= abs(steps * step) and to_goal % abs(step) == 0:

@@ -99,6 +99,8 @@ def _propose(crowd: Crowd, dt: float) -> None:
         if dot(deflection, deflection) < 1e-6 * dot(wish, wish) or wish == 0:
             deflection = 0j
         drive = wish if deflection == 0 else limited(wish + deflection, norm(wish))
+        if agents.activity[agent] != WALKING:
+            drive = agents.steer[agent]
         if agents.acceleration[agent] < math.inf:
             change = limited(drive - agents.drive[agent], agents.acceleration[agent] * dt)
             drive = agents.drive[agent] + change

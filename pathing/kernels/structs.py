@@ -12,7 +12,7 @@ It checks their types and keeps them alive, so kernels need neither allocation n
 """
 
 import ctypes
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba.core import cgutils, types
@@ -28,6 +28,11 @@ from numba.extending import (
 from numpy.typing import NDArray
 
 from .spans import Span
+
+if TYPE_CHECKING:
+    from _ctypes import _PyCStructType
+else:
+    _PyCStructType = type(ctypes.Structure)
 
 # All are C-contiguous; the number is the count of dimensions.
 Flags = Annotated[NDArray[np.bool_], np.bool_, 1]
@@ -95,7 +100,7 @@ class _Reference:
         owner.__dict__[self.name] = value
 
 
-class _StructClass(type(ctypes.Structure)):  # type: ignore[misc]
+class _StructClass(_PyCStructType):
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
         hints = get_type_hints(cls, include_extras=True)

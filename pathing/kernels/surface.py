@@ -5,14 +5,13 @@ bounds test. Cell `(column, row)` covers `[column, column + 1)` by `[row, row + 
 is `row * width + column`.
 """
 
-import math
-
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiler import helper, inline, kernel
 from .geometry import (
     Point,
+    clamp,
     distance,
     length_of,
     nearest_in_cell,
@@ -34,7 +33,7 @@ Box = tuple[int, int, int, int]  # Left, bottom, right, top; right and top are e
 class Surface(Struct):
     width: int
     height: int
-    origin_x: float  # World position of the padded grid's corner.
+    origin_x: float  # The grid's corner in the world, which is (1, 1) here.
     origin_y: float
     cell_size: float
     diagonals: int
@@ -48,13 +47,13 @@ class Surface(Struct):
 @inline
 def to_cells(surface: Surface, point: Point) -> Point:
     size = surface.cell_size
-    return (point[0] - surface.origin_x) / size, (point[1] - surface.origin_y) / size
+    return (point[0] - surface.origin_x) / size + 1, (point[1] - surface.origin_y) / size + 1
 
 
 @inline
 def to_world(surface: Surface, point: Point) -> Point:
     size = surface.cell_size
-    return point[0] * size + surface.origin_x, point[1] * size + surface.origin_y
+    return (point[0] - 1) * size + surface.origin_x, (point[1] - 1) * size + surface.origin_y
 
 
 @inline
@@ -85,7 +84,7 @@ def next_cell(surface: Surface, index: int, last: int, wall: bool) -> int:
     while index <= last:
         bits = (surface.wall_bits[index >> 6] ^ flip) >> np.uint64(index & 63)
         if bits:
-            return index + np.int64(trailing_zeros(bits))
+            return index + int(np.int64(trailing_zeros(bits)))
         index = (index | 63) + 1
     return index
 
@@ -175,15 +174,12 @@ def push_clear(surface: Surface, point: Point, radius: float) -> tuple[bool, Poi
 
 @helper
 def onto_ground(surface: Surface, point: Point) -> tuple[bool, Point]:
-    """Move a point off any cell border that it lies on, into an open cell. False if none is."""
-    for side in range(4):
-        x = point[0] + (-SLACK if side & 1 else SLACK) / 64
-        y = point[1] + (-SLACK if side & 2 else SLACK) / 64
-        if is_open(surface, (x, y)):
-            column, row = math.floor(x), math.floor(y)
-            x = min(max(point[0], column + HAIR), column + 1 - HAIR)
-            return True, (x, min(max(point[1], row + HAIR), row + 1 - HAIR))
-    return False, point
+    """Move a point a hair off its cell's borders, which may be a wall's too. False in a wall."""
+    if not is_open(surface, point):
+        return False, point
+    column, row = int(point[0]), int(point[1])
+    x = clamp(point[0], column + HAIR, column + 1 - HAIR)
+    return True, (x, clamp(point[1], row + HAIR, row + 1 - HAIR))
 
 
 @helper

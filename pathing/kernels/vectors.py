@@ -4,7 +4,7 @@ import math
 
 from .compiler import inline
 from .geometry import Point
-from .surface import Surface, to_cells
+from .surface import Surface, to_cells, to_world
 
 
 @inline
@@ -47,5 +47,5 @@ def in_cells(surface: Surface, position: complex) -> Point:
 
 @inline
 def in_world(surface: Surface, point: Point) -> complex:
-    size = surface.cell_size
-    return complex(point[0] * size + surface.origin_x, point[1] * size + surface.origin_y)
+    x, y = to_world(surface, point)
+    return complex(x, y)

@@ -181,8 +181,7 @@ class NavigationAgent(EventDispatcher):
 
     @radius.setter
     def radius(self, radius: float) -> None:
-        if as_number(radius, "radius") != self.radius:
-            self._navigation._resize(self, float(radius))
+        self._navigation._resize(self, radius)
 
     @property
     def terrain_costs(self) -> dict[str, float] | None:

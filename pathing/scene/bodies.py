@@ -47,7 +47,7 @@ class Bodies:
         self._roster = roster
         self._buffer = batch.Buffer()
         self._last_dt = 0.0
-        # pymunk's rows reorder as bodies come and go, so these hold only while its ids are the same.
+        # pymunk's rows reorder as bodies come and go, so these hold only while `_ids` does.
         self._ids: bytes | None = None
         self._rows: NDArray[np.intp] = np.empty(0, np.intp)
         self._slots: NDArray[np.int32] = np.empty(0, np.int32)

@@ -77,13 +77,15 @@ class Events:
         if agent.link is None:
             self._planner.restart(member)
             return
-        taken_over = False
+        taken_over, order = False, agent._order
         try:
             taken_over = bool(agent.dispatch_event("on_link_reached", agent))
         finally:
             if agent.link is not None and not taken_over:
                 agent.link = None
                 self._movers.place(member, cross(self._roster, member))
+                if agent._order is not order:
+                    agent._order.begin(agent)
 
     def clear(self) -> None:
         self._queue.clear()

@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from .gizmos import Gizmos
 
 LONGEST_UPDATE = 2.0  # Seconds. Of a longer pause, only this much is played.
+SHORTEST_UPDATE = 1e-9  # Less counts as none, since velocities divide by it.
+LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
 THINKING_INTERVAL = 0.1  # Seconds between an agent's looks for its quarry, or for a new stroll.
 
 logger = logging.getLogger("pathing")
@@ -153,7 +155,7 @@ class Navigation(EventDispatcher):
             radius = radius_of(sprite)
             if bodies and own_body:
                 radius = bodies.radius_for(own_body, radius, self.grid.cell_size)
-        radius = as_number(radius, "radius")
+        radius = self._check_radius(radius)
         self._follow_grid()
         network = self.grid._networks.get(radius, terrain_costs)
 
@@ -186,8 +188,11 @@ class Navigation(EventDispatcher):
     def update(self, dt: float) -> None:
         """Play `dt` seconds."""
         dt = min(as_number(dt, "dt", zero=True, infinite=True), LONGEST_UPDATE)
-        if self._closed:
-            return
+        if not self._closed:
+            with self.service.grid._cells.lock:
+                self._play(dt if dt > SHORTEST_UPDATE else 0.0)
+
+    def _play(self, dt: float) -> None:
         clock, state = time.perf_counter, self._roster.crowd
         began = clock()
         edited = self._follow_world()
@@ -311,7 +316,13 @@ class Navigation(EventDispatcher):
         if agent.link is None:
             order.begin(agent)
 
+    def _check_radius(self, radius: float) -> float:
+        return max(self.grid._cells.check_radius(radius), LEAST_RADIUS * self.grid.cell_size)
+
     def _resize(self, agent: NavigationAgent, radius: float) -> None:
+        radius = self._check_radius(radius)
+        if radius == agent.radius:
+            return
         self._follow_grid()
         self._planner.change_body(agent._member, radius)
         if self._movers.bodies and agent._has_body():

@@ -35,7 +35,7 @@ def radius_of(sprite: Any) -> float:
 
 def art_angle(facing: str | float) -> float:
     if facing in FACINGS:
-        return FACINGS[facing]  # type: ignore[index]
+        return FACINGS[facing]
     if isinstance(facing, str):
         raise ValueError(f"facing must be one of {list(FACINGS)} or degrees, not {facing!r}")
     return as_number(facing % 360, "facing", zero=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import LevelError
+from ..limits import MAX_LINKS
 from .fields import truth_of
-from .limits import MAX_LINKS
 from .model import MapObject, ObjectReference, Point
 from .objects import LevelObject
 from .tags import checked_cost, find_property

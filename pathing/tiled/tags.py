@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import LevelError
+from ..limits import MAX_COST, MIN_COST
 from .fields import number_of, truth_of
-from .limits import MAX_COST, MIN_COST
 from .model import Layer, ObjectLayer, Taggable, TiledMap
 
 _SINGULARS = ("wall", "obstacle", "collision", "blocking", "blocked", "solid")

@@ -1,5 +1,6 @@
 """Motion, orders, events, links and terrain, one agent or a few at a time."""
 
+import itertools
 import math
 
 import arcade
@@ -410,10 +411,32 @@ def test_a_removed_agent_gives_back_what_it_took(mover):
     assert (space and len(space.shapes)) == shapes
 
 
-@pytest.mark.parametrize("name", ["speed", "radius", "acceleration"])
-@pytest.mark.parametrize("bad", [0, -5, math.nan, "fast"])
+@pytest.mark.parametrize("radius", [0, 1e11])
+def test_an_extreme_radius_does_no_harm(radius):
+    scene = Scene(TWO_DOORS)
+    odd = scene.nav.add_agent(scene.sprite(centre(1, 4), 5), speed=160, radius=radius)
+    for agent in [odd, *scene.fill(4, range(5), range(3))]:
+        agent.target_position = centre(11, 4)
+    for _ in range(600):
+        scene.tick()
+    assert odd.status == ("unreachable" if radius else "arrived")
+
+
+def test_an_order_given_at_a_link_is_followed():
+    scene = islands("plain")[0]
+    agent = scene.add(centre(9, 6))
+    agent.push_handlers(on_link_reached=lambda agent: setattr(agent, "target_position", (700, 50)))
+    agent.target_position = centre(26, 6)
+    scene.run(4)
+    assert agent.position == (700, 50)
+
+
+@pytest.mark.parametrize(
+    ("name", "bad"),
+    [("speed", 0), *itertools.product(["speed", "radius", "acceleration"], [-5, math.nan, "fast"])],
+)
 def test_bad_settings_name_their_cause_and_add_nothing(name, bad):
     scene = room()
-    with pytest.raises(ValueError, match=f"{name} must be a positive"):
+    with pytest.raises(ValueError, match=f"{name} must be .*positive"):
         scene.nav.add_agent(scene.player, **{"speed": 100, name: bad})
     assert scene.nav.add_agent(scene.player, speed=100).radius == 12

@@ -1,10 +1,13 @@
 """Faults that users of other pathfinders have met, and bad input."""
 
+import copy
 import math
+import pickle
 import random
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -33,6 +36,12 @@ def test_half_a_cell_left_of_the_origin_is_outside():
     assert grid.cell_at((-116, 66)) is None
     assert not grid.is_walkable((-116, 66))
     assert grid.find_path((-116, 66), (-84, 66)) is None
+
+
+def test_a_point_on_a_border_belongs_to_one_cell_for_every_query():
+    grid = Grid([[0, 1, 0], [0, 0, 0]])
+    assert grid.find_path((0, 0), (1, 0)) is grid.find_path((0, 0), (3, 0)) is None
+    assert list(grid.find_path((0, 1), (2, 1))) == [(0, 1), (2, 1)]
 
 
 def test_a_way_along_row_and_column_zero():
@@ -208,6 +217,33 @@ def test_caches_are_bounded():
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[-1] < 1.1 * sizes[40]
+
+
+def test_a_copy_is_a_grid_of_its_own():
+    grid = Grid([[0, 1, 0]])
+    grid.add_link(A, (2.5, 0.5))
+    assert grid.is_reachable(A, (2.5, 0.5))
+    for twin in (copy.deepcopy(grid), pickle.loads(pickle.dumps(grid))):
+        assert twin.is_reachable(A, (2.5, 0.5))
+        twin.links[0].enabled = False
+        assert not twin.is_reachable(A, (2.5, 0.5)) and grid.is_reachable(A, (2.5, 0.5))
+
+
+def test_threads_can_share_a_grid():
+    world, dice = make_world(2, (60, 60)), random.Random(0)
+    grid = world.grid()
+    questions = [(centre(world.open_cell(dice)), centre(world.open_cell(dice))) for _ in range(400)]
+
+    def costs(_=None):
+        return [path and path.cost for path in (grid.find_path(*ends) for ends in questions)]
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(costs, range(8))) == [costs()] * 8
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_searching_does_not_import_arcade():

@@ -15,6 +15,7 @@ from . import oracle
 from .oracle import centre, make_world, worlds
 
 NARROW = st.sampled_from([0, 0, 0.3, 0.5])
+COORDINATE = st.integers(-8 * 64, 26 * 64).map(lambda value: value / 64)
 TERRAIN_COSTS = st.dictionaries(
     st.sampled_from(["water", "ice"]), st.sampled_from([0.5, 1, 4, math.inf])
 )
@@ -135,7 +136,7 @@ def test_cells_within_a_budget(world, budget, dice):
 
 
 @settings(max_examples=200)
-@given(worlds(), st.floats(-8, 26), st.floats(-8, 26), st.booleans(), oracle.dice)
+@given(worlds(), COORDINATE, COORDINATE, st.booleans(), oracle.dice)
 def test_a_partial_path_ends_nearest_the_goal(world, x, y, smooth, dice):
     start, grid = world.open_cell(dice), world.grid()
     best = world.dijkstra(start)

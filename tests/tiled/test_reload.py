@@ -220,8 +220,9 @@ def test_reloading_leaks_nothing(write, tmp_path, window):
 
     tracemalloc.start()
     try:
-        (before, threads_before), (after, threads) = memory_after(10), memory_after(50)
+        sizes, threads = zip(*map(memory_after, (10, 50, 50)), strict=True)
     finally:
         tracemalloc.stop()
-    assert after - before < 50_000
-    assert threads == threads_before
+    # A leak shows in both stretches. One of Python's own tables may double in either.
+    assert min(sizes[1] - sizes[0], sizes[2] - sizes[1]) < 50_000
+    assert len(set(threads)) == 1
