@@ -49,7 +49,7 @@ class FlowField:
         return node
 
     @locked
-    def complete(self) -> "FlowField":
+    def _complete(self) -> "FlowField":
         """Spread the field over the whole grid now, rather than as it is read."""
         self._seed()
         spread_field(self._network.graph, self._field)
@@ -88,5 +88,5 @@ class FlowField:
     def costs(self) -> NDArray[np.float64]:
         """`cost_at` for every cell, as a new `[row, column]` array."""
         cells = self._cells
-        distances = self.complete()._field.distances.reshape(cells.height, cells.width)
+        distances = self._complete()._field.distances.reshape(cells.height, cells.width)
         return distances[1:-1, 1:-1] * cells.cell_size

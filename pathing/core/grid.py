@@ -128,7 +128,7 @@ class Grid(Layout):
         self, goals: Iterable[PointLike], *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> FlowField:
         """The cost and direction to the nearest goal, from everywhere."""
-        return self._lazy_field(goals, radius, terrain_costs).complete()
+        return self._lazy_field(goals, radius, terrain_costs)._complete()
 
     @locked
     def _lazy_field(

@@ -159,7 +159,7 @@ class Planner:
         """The last field takes over its number."""
         field, team.field = team.field, None
         if field is not None:
-            self.service.stop(field)
+            self.service._stop(field)
             last, guides = self.fields.pop(), self.roster.agents.guide
             if last is not field:
                 guides[guides == last.index] = field.index
@@ -186,7 +186,7 @@ class Planner:
 
     def move_to(self, grid: Grid) -> None:
         """Carry on with another grid, as when a reload resizes the map."""
-        self.service.move_to(grid)
+        self.service._move_to(grid)
         self._version = grid.version
         for member in self.roster.members:
             member.network = grid._networks.get(self._radius(member), member.terrain_costs)
@@ -263,7 +263,7 @@ class Planner:
             self._plan_some()
         for field in self.fields:
             if field.is_stale():
-                self.service.start(field, field.remake)
+                self.service._start(field, field.remake)
         self.service.update()
         renew_routes(self.roster.crowd, dt)
         self._updates += 1
@@ -304,7 +304,7 @@ class Planner:
         if agents.activity[member.slot] == PLANNING:
             agents.route_goal[member.slot] = complex(*goal)
         question = (member.network, self._position(member), goal, self._radius(member), True)
-        member.request = request = self.service.ask(question)
+        member.request = request = self.service._ask(question)
         request.on_done = partial(self._take_answer, member, goal, optional)
         if request.done:
             self._take_answer(member, goal, optional)

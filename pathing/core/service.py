@@ -99,25 +99,25 @@ class PathService:
         ):  # Building one cannot be cut into slices, so keep it out of `update`.
             network.sync()
         ends = as_point(start, "start"), as_point(goal, "goal")
-        return self.ask((network, *ends, radius, bool(partial)))
+        return self._ask((network, *ends, radius, bool(partial)))
 
-    def ask(self, question: Question) -> PathRequest:
+    def _ask(self, question: Question) -> PathRequest:
         """`request` with arguments that are already checked."""
         request = PathRequest(question)
         if not self._recall(request):
             self._new.append(request)
-            self.start("new", self._serve_new)
+            self._start("new", self._serve_new)
         return request
 
-    def start(self, name: object, task: Callable[[], Task]) -> None:
+    def _start(self, name: object, task: Callable[[], Task]) -> None:
         """Give a task turns until it ends, unless one of that name is running."""
         if name not in self._tasks:
             self._tasks[name] = task()
 
-    def stop(self, name: object) -> None:
+    def _stop(self, name: object) -> None:
         self._tasks.pop(name, None)
 
-    def move_to(self, grid: Grid) -> None:
+    def _move_to(self, grid: Grid) -> None:
         """Serve another grid from now on. Requests that are not done are asked of it afresh."""
         waiting = [*self._new, *(item for queue in self._long.values() for item in queue)]
         self._use(grid)
@@ -126,7 +126,7 @@ class PathService:
             network = grid._networks.get(radius, dict(network.view.prices))
             request._question = (network, start, goal, radius, partial)
             self._new.append(request)
-            self.start("new", self._serve_new)
+            self._start("new", self._serve_new)
 
     @property
     def busy(self) -> bool:
@@ -211,8 +211,8 @@ class PathService:
             work = 200 if joins else self._begin(finder, request)
             if not request.done:
                 self._long.setdefault((network, finder.route.goal_node), deque()).append(request)
-                self.start("long", self._serve_long)
-                self.start(network, bind(self._build_landmarks, network))
+                self._start("long", self._serve_long)
+                self._start(network, bind(self._build_landmarks, network))
             yield work
 
     def _serve_long(self) -> Task:
