@@ -90,7 +90,9 @@ def run(options: argparse.Namespace) -> None:
         window = app.open_window()
     except Exception as error:  # pyglet has different errors for each platform and driver.
         advice = "" if options.headless else " With no display, try --headless."
-        raise OSError(f"cannot start OpenGL 3.3 graphics: {error}.{advice}") from error
+        raise OSError(
+            f"cannot start OpenGL 3.3 graphics: {str(error).rstrip('.')}.{advice}"
+        ) from error
     app.play(window, level, options)
 
 

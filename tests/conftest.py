@@ -1,13 +1,14 @@
 import os
 import sys
+from ctypes.util import find_library
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-if (
-    sys.platform == "linux"
-):  # Only there can Arcade draw without a display. It reads this on import.
+# Only on Linux, through EGL, can Arcade draw with no display. It reads this when it is imported.
+if sys.platform == "linux" and find_library("EGL"):
     os.environ.setdefault("ARCADE_HEADLESS", "True")
 
 settings.register_profile(
@@ -19,6 +20,25 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="folder holding the movingai/ and tiled/ maps")
     parser.addoption("--require-gl", action="store_true", help="fail rather than skip drawing")
+
+
+class SkipWithoutOpenGL:
+    """Arcade cannot even be imported without the OpenGL library, so whatever imports it skips."""
+
+    def __init__(self, error):
+        self.reason = f"no OpenGL here, so Arcade cannot be imported: {error}"
+
+    def find_spec(self, name, path=None, target=None):
+        if name == "arcade":
+            pytest.skip(self.reason, allow_module_level=True)
+
+
+def pytest_configure(config):
+    if not config.getoption("--require-gl"):
+        try:
+            import_module("arcade")
+        except ImportError as error:
+            sys.meta_path.insert(0, SkipWithoutOpenGL(error))
 
 
 @pytest.fixture(scope="session")
