@@ -14,7 +14,7 @@ from xml.parsers import expat
 from ..errors import LevelError
 from .limits import MAX_ELEMENTS, MAX_NESTING
 
-_JSON_SUFFIXES = {".json", ".tmj", ".tsj", ".tj"}
+_JSON_SUFFIXES = {".json", ".tmj", ".tsj", ".tj", ".tiled-project"}
 _LAYER_TYPES = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",

@@ -93,9 +93,13 @@ class Files:
                 f"{wanted} {path}: {snapshot.problem}. Restore the file or correct its path."
             )
         key = (parse, options)
-        if key not in snapshot.parsed:
-            snapshot.parsed[key] = parse(path, snapshot.data, *options)
-        return snapshot.parsed[key]
+        if key in snapshot.parsed:
+            return snapshot.parsed[key]
+        parsed = parse(path, snapshot.data, *options)
+        # The map's own document is large, and the next save is most likely of the map.
+        if snapshot is not self._the_map:
+            snapshot.parsed[key] = parsed
+        return parsed
 
     def finish(self) -> None:
         """Let go of the previous reading."""
@@ -107,8 +111,11 @@ class Files:
             self._waiting = list(self._snapshots.values())[1:]
         turn = self._waiting[:_FILES_PER_LOOK]
         del self._waiting[:_FILES_PER_LOOK]
-        the_map = next(iter(self._snapshots.values()))
-        return any(snapshot.changed() for snapshot in (the_map, *turn))
+        return any(snapshot.changed() for snapshot in (self._the_map, *turn))
+
+    @property
+    def _the_map(self) -> _Snapshot:
+        return next(iter(self._snapshots.values()))
 
     def _take_snapshot(self, path: Path) -> _Snapshot:
         snapshot = self._snapshots[path] = _Snapshot(path)

@@ -16,10 +16,12 @@ from .model import Point, TiledMap
 from .patches import Patch
 from .raster import TOLERANCE, Frame, Indices, Outline, covered_cells
 
-# Cells to a tile's shorter side. Free shapes get the usual; the finest if that closes a gap.
+# Cells to a tile's shorter side. Free shapes get the finest on a small map, since a gap loses up
+# to a cell on each side. A larger map gets the usual, unless that closes a gap altogether.
 _USUAL_DIVISIONS, _FINEST_DIVISIONS = 4, 8
 # Finer grids cost search time and memory, so large maps stop early.
 _USUAL_MAX_CELLS, _FINEST_MAX_CELLS = 1 << 23, 1 << 21
+_SMALL_MAP_CELLS = 512 * 512
 
 
 @dataclass(eq=False)
@@ -54,10 +56,10 @@ def build_ground(tiled_map: TiledMap, patches: list[Patch], cell_size: float | N
         if _fits_exactly(tiled_map, patches, size):
             return _paint(tiled_map, patches, size)
     usual = max(divisions for divisions in sizes if divisions <= _USUAL_DIVISIONS)
-    ground = _paint(tiled_map, patches, sizes[usual])
-    if max(sizes) == usual:
-        return ground
     finest = _paint(tiled_map, patches, sizes[max(sizes)])
+    if max(sizes) == usual or finest.blocked.size <= _SMALL_MAP_CELLS:
+        return finest
+    ground = _paint(tiled_map, patches, sizes[usual])
     return ground if _euler_number(ground) == _euler_number(finest) else finest
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from .images import ImageFile
+    from .project import ClassDefaults
     from .projection import Projection
     from .tilesets import Tileset
 
@@ -125,6 +126,7 @@ class TiledMap:
     tilesets: list[Tileset]
     properties: dict[str, Any]
     background_color: Color | None
+    class_defaults: ClassDefaults
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:

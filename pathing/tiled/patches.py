@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .links import is_link
-from .model import FlippedTile, Layer, MapObject, ObjectLayer, Tile, TiledMap, TileLayer
+from .model import FlippedTile, Layer, MapObject, ObjectLayer, Taggable, Tile, TiledMap, TileLayer
 from .raster import Outline
 from .shapes import Placement, collision_outline, object_outline, place_in_cell, place_object
-from .tags import Rules, Tags, name_blocks
+from .tags import BLOCKING_PROPERTIES, Rules, Tags, find_property, name_blocks, with_defaults
 
 
 class Effect(NamedTuple):
@@ -53,6 +53,7 @@ class Survey:
         self.ground_objects: set[MapObject] = set()  # those that made a patch
         self._projection = tiled_map.projection
         self._rules = rules
+        self._class_defaults = tiled_map.class_defaults
         rules.check_names(tiled_map)
         for layer in tiled_map.layers:
             if isinstance(layer, TileLayer):
@@ -60,10 +61,15 @@ class Survey:
             elif isinstance(layer, ObjectLayer):
                 self._add_object_layer(layer, self._layer_tags(layer, "object"))
 
+    def _tags_of(self, item: Taggable, kind: str) -> Tags:
+        use = "layer" if kind == "group" else kind
+        defaults = self._class_defaults.get((use, item.class_name), {})
+        return self._rules.tags_of(with_defaults(item, defaults), kind)
+
     def _layer_tags(self, layer: Layer, unit: str) -> Tags:
-        tags = self._rules.tags_of(layer, "layer")
+        tags = self._tags_of(layer, "layer")
         for group in layer.groups:
-            tags = tags.over(self._rules.tags_of(group, "group"))
+            tags = tags.over(self._tags_of(group, "group"))
         self._note(layer, unit, tags, 0)  # a tagged layer counts even while it is empty
         return tags
 
@@ -112,7 +118,7 @@ class Survey:
 
     def _tile_tags(self, tile: Tile, own: Tags, outer: Tags) -> tuple[Tags, list[Outline]]:
         """The tags of a tile under an object's `own`, and its collision shapes."""
-        tags = own.over(self._rules.tags_of(tile, "tile"))
+        tags = own.over(self._tags_of(tile, "tile"))
         outlines = {shape: collision_outline(shape, tile) for shape in tile.shapes}
         drawn = [shape for shape in tile.shapes if len(outlines[shape].points) > 1]
         shapes = [
@@ -126,19 +132,23 @@ class Survey:
         return tags.over(outer), shapes
 
     def _add_object_layer(self, layer: ObjectLayer, layer_tags: Tags) -> None:
-        names_walls = self._rules.by_convention and any(
-            name_blocks(item.name) for item in layer.objects
+        # A property on the layer is a plain order; only its name leaves room for markers.
+        has_markers = (
+            self._rules.by_convention
+            and layer_tags.blocks
+            and not any(find_property(layer.properties, key) for key in BLOCKING_PROPERTIES)
+            and any(name_blocks(item.name) for item in layer.objects)
         )
         for item in layer.objects:
             whole = object_outline(item, layer, self._projection)
             if len(whole.points) < 2 or item.text or is_link(item):
                 continue
-            tags = self._rules.tags_of(item, "object")
+            tags = self._tags_of(item, "object")
             shapes: list[Outline] = []
             if item.tile:
                 tags, shapes = self._tile_tags(item.tile.tile, tags, layer_tags)
                 shapes = _placed(shapes, place_object(item, item.tile, layer, self._projection))
-            elif layer_tags.blocks and names_walls and self._looks_like_marker(item):
+            elif has_markers and self._looks_like_marker(item):
                 tags = tags.over(Tags(False, blocks_rule="being a small marker among named walls"))
             tags = tags.over(layer_tags)
             self._note(layer, "object", tags, 1)
@@ -152,7 +162,8 @@ class Survey:
         small = (
             0 < width < self._projection.tile_width and 0 < height < self._projection.tile_height
         )
-        return small and bool(item.name) and not name_blocks(item.name)
+        plain = item.shape == "rectangle" and not item.rotation
+        return small and plain and bool(item.name) and not name_blocks(item.name)
 
     def _add_outlines(self, effect: Effect, outlines: tuple[Outline, ...], place: str) -> None:
         last = self.patches[-1] if self.patches else None

@@ -22,6 +22,7 @@ from .model import (
     TileLayer,
 )
 from .object_reader import apply_template, place_of, read_object
+from .project import read_class_defaults
 from .projection import read_projection
 from .tile_data import Pieces, check_size, decode_layer, enclose, read_pieces
 from .tilesets import TileTable, read_document
@@ -57,6 +58,7 @@ def read_map(path: Path, files: Files, previous: TiledMap | None = None) -> Tile
         tilesets=reader.tiles.tilesets,
         properties=fields.properties(),
         background_color=fields.color("backgroundcolor"),
+        class_defaults=read_class_defaults(path, files),
     )
 
 

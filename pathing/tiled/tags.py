@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -63,6 +64,18 @@ def find_property(properties: Mapping[str, object], name: str) -> object:
     """A property's value whatever the case of its name; None if absent or empty."""
     values = (value for key, value in properties.items() if key.strip().casefold() == name)
     return next((value for value in values if value != ""), None)
+
+
+def with_defaults(item: Taggable, defaults: Mapping[str, object]) -> Taggable:
+    """The item as Tiled shows it. A default cost of 0 is one that nobody has filled in."""
+    if not defaults:
+        return item
+    inherited = {
+        key: value
+        for key, value in defaults.items()
+        if key not in item.properties and (key.casefold(), value) != ("cost", 0)
+    }
+    return replace(item, properties=item.properties | inherited)
 
 
 def checked_cost(value: object, place: str, low: float = MIN_COST) -> float:
@@ -163,9 +176,10 @@ def listed(names: Iterable[str], most: int = 60) -> str:
 
 def _terrain(item: Taggable) -> str | None:
     value = find_property(item.properties, "terrain")
-    if value is None or isinstance(value, bool | dict | list):  # no name: the game's own meaning
-        return None
-    return str(value).strip() or None
+    name = str(value).strip()
+    if value is None or isinstance(value, dict | list) or name.lower() in ("true", "false"):
+        return None  # no name: the game has its own meaning for the word
+    return name or None
 
 
 def _names_of(item: Taggable) -> list[tuple[str, str]]:
@@ -188,3 +202,5 @@ def _names_in(tiled_map: TiledMap) -> Iterator[tuple[str, str]]:
     for thing in items:
         yield "classes", thing.class_name
         yield from (("properties", key) for key in thing.properties)
+    for members in tiled_map.class_defaults.values():
+        yield from (("properties", key) for key in members)

@@ -31,7 +31,7 @@ _BUILT_IN = {"name": "Automapping Rules", "tiles": [{"id": number} for number in
 
 
 def read_document(files: Files, path: Path, kind: str, user: str) -> Fields:
-    """Read a map, tileset or template. `user` is the place that refers to it, if any."""
+    """Read a map, tileset, template or project. `user` is the place that needs it, if any."""
     wanted = f"{user}: cannot read the {kind}" if user else f"Cannot read the {kind}"
     fields = Fields(files.load(path, wanted, parse_document), str(path))
     if (found := fields.text("type", kind)) != kind:

@@ -59,6 +59,7 @@ BAD_MAPS = {
 
 @pytest.mark.parametrize("message", BAD_MAPS)
 def test_bad_maps_are_refused_by_name_in_little_memory(write, message):
+    load_level(write(layer("a", "1")))  # so that modules imported on first use are not counted
     path = save(write(), BAD_MAPS[message])
     tracemalloc.start()
     try:

@@ -39,14 +39,25 @@ def test_the_coarsest_cell_that_fits_exactly_is_chosen(write):
     assert drawn(load_level(tall).ground().blocked) == "##.. ##.. ##.."
 
 
-def test_the_grid_is_refined_only_to_keep_a_gap_open(write):
+def test_a_large_grid_is_refined_only_to_keep_a_gap_open(write):
     def wall_with_gap(width):
-        return write(objects("Walls", thing(1, 0, 21, 29, 5), thing(2, 29 + width, 21, 64, 5)))
+        halves = thing(1, 0, 21, 29, 5), thing(2, 29 + width, 21, 1280, 5)
+        return write(objects("Walls", *halves), size=(80, 80))
 
     for width, cell_size in ((13, 4), (5, 2)):
         grid = grid_of(wall_with_gap(width))
         assert grid.cell_size == cell_size
-        assert grid.is_reachable((4, 4), (4, 44))
+        assert grid.is_reachable((4, 4), (4, 1276))
+
+
+def test_a_one_tile_isometric_door_admits_most_of_its_width(write):
+    rows = np.zeros((9, 9), int)
+    rows[4, :4] = rows[4, 5:] = 1
+    options = {"orientation": "isometric", "tilewidth": 64, "tileheight": 32}
+    grid = grid_of(write(layer("Walls", rows.tolist()), size=(9, 9), **options))
+    # The door is 28.6 px wide. These points are three tiles to either side of it.
+    assert grid.is_reachable((384, 192), (192, 96), radius=10)
+    assert not grid.is_reachable((384, 192), (192, 96), radius=14.4)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,22 @@
+import json
+
 import pytest
 
 from pathing import LevelError, load_level
 
-from .maps import blocked_at, drawn, element, layer, objects, properties, thing, tile, tileset
+from .maps import (
+    blocked_at,
+    drawn,
+    element,
+    layer,
+    map_text,
+    objects,
+    properties,
+    save,
+    thing,
+    tile,
+    tileset,
+)
 
 ROW = ".... 1234 ...."
 BLOCKED, OPEN = ".... #### ....", ".... .... ...."
@@ -92,6 +106,70 @@ def test_small_named_markers_among_named_walls_stay_open(write):
     wall = thing(3, 0, 0, 16, 16, name="wall")
     assert blocked(write(objects("Obstacles", wall, rock, player))) == "##.. .... ...."
     assert blocked_at(load_level(write(objects("Obstacles", rock, player))).ground(), (40, 24))
+
+
+@pytest.mark.parametrize(
+    ("small", "marks"),
+    [
+        (thing(2, 36, 20, 8, 8, "<ellipse/>", name="pillar"), ""),
+        (thing(2, 40, 18, 8, 8, name="chair", rotation=45), ""),
+        (thing(2, 36, 20, 8, 8, name="post"), properties(collides=True)),
+    ],
+)
+def test_only_plain_rectangles_under_a_layers_name_are_markers(write, small, marks):
+    path = write(objects("Obstacles", marks, thing(1, 0, 0, 16, 16, name="wall"), small))
+    assert blocked_at(load_level(path).ground(), (40, 24))
+
+
+def project(**classes):
+    """A Tiled project file with these classes and their default properties."""
+    kinds = [
+        {
+            "name": name,
+            "type": "class",
+            "useAs": ["property"] if name == "Body" else ["tile", "object", "layer"],
+            "members": [{"name": key, "value": value} for key, value in members.items()],
+        }
+        for name, members in classes.items()
+    ]
+    return json.dumps({"propertyTypes": [*kinds, {"name": "Side", "type": "enum"}]})
+
+
+def test_classes_bring_their_defaults_from_the_project(write, tmp_path):
+    tiles = tileset(
+        tile(0, type="Rock"),
+        tile(1, properties(collides=False), type="Rock"),
+        tile(2, type="Body"),
+        tile(3, type="Bog"),
+    )
+    things = objects("a", thing(1, 0, 0, 16, 16, type="Rock"))
+    hedge = element("group", layer("b", ".... .... ...3"), class_="Rock")
+    path = write(layer("c", ROW), things, hedge, tiles=tiles)
+    rock = {"collides": True, "cost": 0}
+    file = save(tmp_path / "a.tiled-project", project(Rock=rock, Body=rock, Bog={"cost": 4}))
+    assert blocked(path) == blocked(path, obstacles=["collides"]) == "#... #... ...#"
+    assert middle_costs(path) == [1, 1, 1, 4]
+    level = load_level(path)
+    save(file, "{")
+    with pytest.raises(LevelError, match=r"a\.tiled-project: cannot be read"):
+        level.reload()
+    save(file, project(Bog={"solid": True}))
+    assert any(level.poll() for _ in range(1000))
+    assert drawn(level.ground().blocked) == ".... ...# ...."
+
+
+def test_the_nearest_project_above_the_map_counts(tmp_path):
+    (tmp_path / "game" / "maps").mkdir(parents=True)
+    text = map_text(objects("a", thing(1, 0, 0, 16, 16, type="Rock")), tiles="")
+    save(tmp_path / "other.tiled-project", project(Rock={"solid": False}))
+    save(tmp_path / "game" / "game.tiled-project", project(Rock={"solid": True}))
+    save(tmp_path / "game" / "._game.tiled-project", b"\0\5")
+    assert blocked(save(tmp_path / "game" / "maps" / "map.tmx", text)) == "#... .... ...."
+
+
+@pytest.mark.parametrize("value", [True, False, "true", "False"])
+def test_a_truth_is_no_terrain_name(write, value):
+    assert not load_level(write(layer("Walls", ROW, properties(terrain=value)))).ground().terrain
 
 
 def test_only_collision_shapes_block(write):
