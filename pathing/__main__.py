@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         level = load_level(options.level, obstacles=options.obstacles, costs=dict(options.cost))
         inspection = Inspection(level, options.cell_size)
-        print(_printable(report(inspection)))
+        _print(report(inspection))
         if options.image:
             _save_image(inspection, options.image)
     except LevelError as error:
@@ -70,6 +71,14 @@ def _save_image(inspection: Inspection, path: Path) -> None:
         image.save(path)
     except (OSError, ValueError, KeyError) as error:
         raise LevelError(f"Cannot write the image {path}: {error}.") from None
+
+
+def _print(text: str) -> None:
+    try:
+        print(_printable(text), flush=True)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _printable(text: str) -> str:

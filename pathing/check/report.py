@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..tiled.ground import Ground
 from ..tiled.links import LevelLink
 from ..tiled.model import Point
 from ..tiled.objects import LevelObject
@@ -14,11 +15,10 @@ _MOST_LINES = 20  # of regions or objects; the image shows them all
 
 def report(inspection: Inspection) -> str:
     ground = inspection.ground
-    terrain = [f"{name!r}: {_count(mask.sum(), 'cell')}" for name, mask in ground.terrain.items()]
     lines = [
         *_summary(inspection),
         *_section("Tagged", list(_findings(inspection))),
-        *_section("Terrain", terrain),
+        *_section("Terrain", list(_terrain(ground))),
         *_section("Links", [_link(link) for link in ground.links]),
         *_warnings("Sealed-off regions", [_region(region) for region in inspection.sealed]),
         *_warnings("Objects inside walls", [_object(item) for item in inspection.in_walls]),
@@ -51,6 +51,13 @@ def _findings(inspection: Inspection) -> Iterator[str]:
     for (layer, unit, effect, rule), count in findings.items():
         if count or layer not in in_use:
             yield f"layer {layer!r}: {_count(count, unit)} {effect}, by {rule}"
+
+
+def _terrain(ground: Ground) -> Iterator[str]:
+    for name, mask in ground.terrain.items():
+        blocked = (mask & ground.blocked).sum()
+        opened = f", {blocked} of them blocked but open to agents that price it" if blocked else ""
+        yield f"{name!r}: {_count(mask.sum(), 'cell')}{opened}"
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

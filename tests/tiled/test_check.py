@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -67,6 +71,17 @@ def test_a_swimmer_is_not_in_a_wall(write, capsys):
     main(["check", str(write(pond, objects("Things", thing(1, 8, 8))))])
     report = capsys.readouterr().out
     assert "inside walls: none" in report and "on blocked terrain: 1" in report
+    assert "'water': 1 cell, 1 of them blocked but open to agents that price it" in report
+
+
+def test_a_reader_that_stops_early_is_no_error(rooms, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "pathing", "check", rooms, "--image", tmp_path / "out.png"]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert (tmp_path / "out.png").exists()
 
 
 def test_options_stand_for_the_arguments_of_load_level(rooms, capsys):
