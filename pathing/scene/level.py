@@ -18,6 +18,7 @@ from ..tiled.model import Color
 from ..tiled.objects import LevelObject
 from ..tiled.reader import read_map
 from ..tiled.tags import Rules
+from .collector import collector_held
 
 if TYPE_CHECKING:
     import arcade
@@ -179,6 +180,7 @@ class Level:
         self.contents = contents
         self.revision += 1
 
+    @collector_held()
     def _read(self, files: Files) -> tuple[Contents, SceneChange | None]:
         """All of a reload that can fail. It changes nothing that the game can see."""
         contents = Contents(read_map(self.path, files, self.contents.map), self._rules)

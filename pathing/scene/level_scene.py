@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import arcade
 
 from ..tiled.model import TiledMap
 from ..tiled.picture import picture_of
+from .collector import collector_held
 from .layer_sprites import LayerChange, LayerSprites
 from .tile_styles import Textures
 
@@ -29,9 +29,11 @@ class LevelScene:
         self._lists: dict[_LayerKey, LayerSprites] = {}
         self._names: dict[_LayerKey, str] = {}
         self._textures = Textures()
-        with _collector_paused():
+        with collector_held():
             for _ in self.apply(self.prepare(tiled_map)):
                 pass
+            if gc.isenabled() and gc.get_count()[0] > _MANY_OBJECTS:
+                gc.collect()  # it owes one long pass: better now than in the middle of play
 
     def prepare(self, tiled_map: TiledMap) -> SceneChange:
         """Do all that can fail. It changes nothing and needs no OpenGL, so any thread may."""
@@ -100,17 +102,3 @@ class LevelScene:
             number += 1
             name = f"{key[0]} ({number})"
         return name
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Python's cycle collector would walk the growing heap of sprites again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            if gc.get_count()[0] > _MANY_OBJECTS:
-                gc.collect()  # it owes one long pass: better now than in the middle of play
-            gc.enable()

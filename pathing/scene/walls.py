@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..core.cells import window
 from ..core.grid import Grid
 from ..kernels.surface import Box
+from .collector import collector_held
 from .footprints import Footprint
 from .obstacles import Obstacles
 from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
@@ -149,6 +150,7 @@ class Walls:
         left, bottom = box[0] + RIM, box[1] + RIM
         return left + columns[0], bottom + rows[0], left + columns[-1] + 1, bottom + rows[-1] + 1
 
+    @collector_held()
     def _replan(self, grid: Grid, changed: Box) -> None:
         # Faces within reach of the change must be seen whole, and their old pieces show how far.
         in_reach = self._pieces[near(self._pieces, changed, DEPTH + 2 * REACH), :4]
