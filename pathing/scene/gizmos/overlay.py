@@ -84,8 +84,11 @@ class Gizmos:
             canvas.begin()
             if any(layers := self._layers(picked)):
                 ground.draw(self._nav.grid, canvas.sight, layers)
+            # Each flush lets the driver fill pixels while Python works out the next part.
+            context.flush()
             self._draw_marks(canvas, picked)
             canvas.finish()
+            context.flush()
             rows, error = self._rows(picked), self._nav.reload_error
             if rows or error:
                 message = f"The last good level is still shown.\n{error}" if error else ""
@@ -127,6 +130,8 @@ class Gizmos:
 
     def _draw_origin(self, canvas: Canvas) -> None:
         origin, length = np.array(self._nav.grid.origin), 56 / canvas.sight.zoom
+        if not canvas.sight.sees(origin[None], origin[None], 2 * length).any():
+            return
         for axis, color in zip(np.eye(2), (palette.X_AXIS, palette.Y_AXIS), strict=True):
             canvas.arrows(origin, origin + axis * length, color, 3)
         canvas.dots(origin, palette.TEXT, 9, shadow=True)

@@ -40,13 +40,16 @@ class Panel:
         context.projection_matrix = Mat4.orthogonal_projection(0, width, 0, height, -1, 1)
         context.view_matrix = Mat4()
         try:
-            canvas.begin()
+            has_swatches = any(row.swatch for row in rows)
+            if has_swatches:
+                canvas.begin()
             left = MARGIN if "left" in corner else width - MARGIN - WIDTH
             top = height - MARGIN if "top" in corner else MARGIN + 2 * PADDING + LINE * len(rows)
             self._lay_table(canvas, rows, left, top)
             self._lay_banner(error, width, height)
-            with plain_blending(context):  # Arcade's rectangles switch blending off.
-                canvas.finish()
+            if has_swatches:
+                with plain_blending(context):  # Arcade's rectangles switch blending off.
+                    canvas.finish()
             self._batch.draw()
         finally:
             context.projection_matrix, context.view_matrix = projection, view
