@@ -161,8 +161,14 @@ def features(maps: list[Map]) -> Iterator[Row]:
     for item in maps:
         ends = [centre(cell) for cell in item.pairs[-1]]
         build = best_of(3, lambda item=item, ends=ends: pathing.Grid(item.blocked).find_path(*ends))
-        ratios = weighted(item, 4), weighted(item, 16), whole_field(item), edit_and_query(item)
-        yield [item.name, *ratios, with_links(item), f"{build / item.nano:.0f}"]
+        ratios = *(weighted(item, side) for side in (4, 8, 16)), whole_field(item)
+        yield [
+            item.name,
+            *ratios,
+            edit_and_query(item),
+            with_links(item),
+            f"{build / item.nano:.0f}",
+        ]
 
 
 def exactness(maps: list[Map], data: Path | None) -> Iterator[Row]:
@@ -245,7 +251,7 @@ def main() -> None:
             with_mean(paths(maps, options.chart)),
         ),
         "features": (
-            "Map|Patches of 4|Patches of 16|Field|Edit and query|20 links|First answer",
+            "Map|Patches of 4|of 8|of 16|Field|Edit and query|20 links|First answer",
             with_mean(features(maps)),
         ),
         "exactness": ("Check|Result", exactness(maps, options.data)),
