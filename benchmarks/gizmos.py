@@ -13,7 +13,8 @@ import numpy as np
 
 import pathing
 
-from .walls import milliseconds, town
+from .timing import print_table, seconds
+from .walls import town
 
 SIDE, AGENTS = 512, 1000
 
@@ -50,9 +51,9 @@ def main() -> None:
         nav.update(1 / 60)
 
     def timed(draw: Callable[[], None]) -> float:
-        return milliseconds(lambda: (draw(), window.ctx.finish()))
+        return 1000 * seconds(lambda: (draw(), window.ctx.finish()))
 
-    def compare(title: str, zoom: float) -> None:
+    def compare(title: str, zoom: float) -> list[str]:
         camera, frames = arcade.Camera2D(position=middle, zoom=zoom), []
         for _ in range(40):
             nav.update(1 / 60)
@@ -61,18 +62,17 @@ def main() -> None:
             timed(window.clear)
             frames.append((timed(tiles.draw), timed(nav.draw_gizmos)))
         scene, gizmos = map(statistics.median, zip(*frames, strict=True))
-        print(f"{title:28} scene {scene:6.1f} ms, gizmos {gizmos:7.3f} ms: {gizmos / scene:.2f}x")
+        return [title, f"{scene:.1f} ms", f"{gizmos:.2f} ms", f"{gizmos / scene:.2f}"]
 
-    print(f"{SIDE}x{SIDE}, {AGENTS} agents, 1280x720 on {window.ctx.info.RENDERER}")
     whole_map = window.height / (SIDE * grid.cell_size)
-    compare("default set", 1)
-    compare("default set, whole map", whole_map)
+    rows = [compare("Default set", 1), compare("Default set, whole map in view", whole_map)]
     for switch in nav.gizmos.SWITCHES:
         setattr(nav.gizmos, switch, True)
-    compare("everything", 1)
-    compare("everything, whole map", whole_map)
+    rows += [compare("Every switch", 1), compare("Every switch, whole map in view", whole_map)]
     nav.gizmos.enabled = False
-    compare("switched off", 1)
+    rows.append(compare("Switched off", 1))
+    title = f"{SIDE}x{SIDE}, {AGENTS} agents, 1280x720 on {window.ctx.info.RENDERER}"
+    print_table(title, ["Drawn", "Scene", "Gizmos", "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -23,31 +23,42 @@ from PIL import Image
 
 import pathing
 
+from .timing import print_table, seconds
+
 FRAME = 1 / 60
 LAYERS = ("Ground", "Detail")
 FLOORS, KINDS = 48, 64  # gids above FLOORS are walls
+WARM_UP_RELOADS = 300  # enough to fill the grid's log of edits, which is bounded
 
 MAP = """<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down"
  width="{side}" height="{side}" tilewidth="32" tileheight="32" infinite="0"
- nextlayerid="3" nextobjectid="1">
+ nextlayerid="4" nextobjectid="1000000">
 <tileset firstgid="1" name="tiles" tilewidth="32" tileheight="32" tilecount="64" columns="8">
 <image source="tiles.png" width="256" height="256"/>{walls}</tileset>
 {layers}
+<objectgroup id="3" name="Things">{objects}</objectgroup>
 </map>"""
 LAYER = """<layer id="{id}" name="{name}" width="{side}" height="{side}">
 <data encoding="csv">{data}</data></layer>"""
+OBJECT = """<object id="{id}" {kind} x="{x}" y="{y}" width="32" height="32">
+<properties><property name="note" value="text"/></properties></object>"""
+OBJECT_KINDS = ('gid="3"', 'type="wall"', 'type="coin"')
 
 
 class Town:
     """A map of two full layers, with blocks of wall tiles on the second."""
 
-    def __init__(self, folder, side):
+    def __init__(self, folder, side, objects=0):
         self.path = Path(folder) / f"town_{side}.tmx"
         self._random = np.random.default_rng(side)
         self._gids = self._random.integers(1, FLOORS + 1, (2, side, side))
         blocks = np.kron(self._random.random((side // 4, side // 4)) < 0.2, np.ones((4, 4), bool))
         self._gids[1][blocks] = self._random.integers(FLOORS + 1, KINDS + 1, blocks.sum())
+        self._objects = "".join(
+            OBJECT.format(id=number, kind=OBJECT_KINDS[number % 3], x=x, y=y)
+            for number, (x, y) in enumerate(32 * self._random.integers(1, side, (objects, 2)), 1)
+        )
         pixels = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
         Image.fromarray(pixels).save(self.path.with_name("tiles.png"))
         self.save()
@@ -64,7 +75,8 @@ class Town:
         )
         walls = "".join(f'<tile id="{number}" type="wall"/>' for number in range(FLOORS, KINDS))
         temporary = self.path.with_suffix(".saving")
-        temporary.write_text(MAP.format(side=side, walls=walls, layers="\n".join(layers)))
+        text = MAP.format(side=side, walls=walls, layers="\n".join(layers), objects=self._objects)
+        temporary.write_text(text)
         temporary.replace(self.path)
 
 
@@ -97,9 +109,8 @@ def _measure(load, warm_up_path, path):
     arcade.Window(64, 64, visible=False)
     load(warm_up_path)
     gc.collect()
-    memory, start = resident_mib(), time.perf_counter()
-    kept = load(path)  # noqa: F841 - its memory is measured
-    return time.perf_counter() - start, resident_mib() - memory
+    memory, kept = resident_mib(), []
+    return seconds(lambda: kept.append(load(path))), resident_mib() - memory
 
 
 def measure(load, folder, side, runs):
@@ -110,13 +121,13 @@ def measure(load, folder, side, runs):
     return np.median(results, axis=0)
 
 
-def compare(title, load, folder, side, runs):
-    seconds, memory = measure(load, folder, side, runs)
-    their_seconds, their_memory = measure(arcade_scene, folder, side, runs)
-    print(
-        f"{title}, {side}x{side}: {1000 * seconds:.1f} ms and {memory:.0f} MiB; Arcade "
-        f"{1000 * their_seconds:.0f} ms and {their_memory:.0f} MiB; {their_seconds / seconds:.1f}x"
-    )
+def compare(title, load, folder, sides, runs):
+    def row(side):
+        ours, theirs = (measure(loader, folder, side, runs) for loader in (load, arcade_scene))
+        cells = [f"{1000 * spent:,.1f} ms, {memory:.0f} MiB" for spent, memory in (ours, theirs)]
+        return [f"{side}x{side}", *cells, f"{theirs[0] / ours[0]:.1f}x"]
+
+    print_table(title, ["Map", "pathing", "`arcade.load_tilemap`", "Faster by"], map(row, sides))
 
 
 class Game:
@@ -141,10 +152,8 @@ class Game:
         self.draw()
 
     def tick(self):
-        start = time.perf_counter()
         self.navigation.update(FRAME)
         self.space.step(FRAME)  # pymunk keeps removed shapes until it steps
-        return time.perf_counter() - start
 
     def draw(self):
         self.level.scene.draw()
@@ -156,39 +165,37 @@ class Game:
         revision, start, ticks = self.level.revision, time.perf_counter(), []
         while self.level.revision == revision:
             frame_start = time.perf_counter()
-            ticks.append(self.tick())
+            ticks.append(seconds(self.tick))
             self.draw()
             time.sleep(max(0, frame_start + FRAME - time.perf_counter()))
-        seconds = time.perf_counter() - start
-        return seconds, max(*ticks, *(self.tick() for _ in range(10)))
+        delay = time.perf_counter() - start
+        return delay, max(*ticks, *(seconds(self.tick) for _ in range(10)))
 
 
 def bench_grid(folder, options):
-    compare("File to grid", our_grid, folder, 256, options.runs)
+    compare("File to grid", our_grid, folder, [256], options.runs)
 
 
 def bench_scene(folder, options):
-    for side in options.sides:
-        compare("File to scene", our_scene, folder, side, options.runs)
+    compare("File to scene", our_scene, folder, options.sides, options.runs)
 
 
 def bench_save(folder, options):
-    town = Town(folder, 256)
-    game = Game(town, chasers=100)
-    results = []
-    for _ in range(20):
-        town.edit(300)
-        town.save()
-        results.append(game.show_save())
-    start = time.perf_counter()
-    game.draw()
-    drawing = time.perf_counter() - start
-    seconds, ticks = 1000 * np.array(results).T
-    print(
-        f"Save to screen, 300 tiles of 256x256, 20 saves: median {np.median(seconds):.0f} ms, "
-        f"worst {seconds.max():.0f} ms; longest tick {ticks.max():.1f} ms; "
-        f"one draw takes {1000 * drawing:.0f} ms"
-    )
+    def row(objects):
+        town = Town(folder, 256, objects)
+        game = Game(town, chasers=100)
+        results = []
+        for _ in range(options.saves):
+            town.edit(300)
+            town.save()
+            results.append(game.show_save())
+        delays, ticks = 1000 * np.array(results).T
+        figures = np.median(delays), delays.max(), np.median(ticks), ticks.max()
+        return [f"{objects:,}", *(f"{figure:.0f} ms" for figure in figures)]
+
+    title = f"Save to screen: 300 tiles of 256x256, {options.saves} saves"
+    header = ["Objects", "Median", "Worst", "Longest tick, median", "Longest tick, worst"]
+    print_table(title, header, map(row, (0, 3000)))
 
 
 def bench_watch(folder, options):
@@ -201,12 +208,7 @@ def bench_watch(folder, options):
         layers += f'<imagelayer name="{number}"><image source="{number}.png"/></imagelayer>'
     many.write_text(path.read_text().replace("</map>", layers + "</map>"))
     for level in map(pathing.load_level, (path, many)):
-        times = []
-        for _ in range(10_000):
-            start = time.perf_counter()
-            level.poll()
-            times.append(time.perf_counter() - start)
-        mean = statistics.mean(times)
+        mean = statistics.mean(seconds(level.poll) for _ in range(10_000))
         print(
             f"Watching {len(level.files)} files: {1e6 * mean:.1f} us, {mean / FRAME:.2%} of a frame"
         )
@@ -215,7 +217,7 @@ def bench_watch(folder, options):
 def bench_leak(folder, options):
     town = Town(folder, 64)
     game = Game(town, chasers=20)
-    for count in range(-50, 501):
+    for count in range(-WARM_UP_RELOADS, 501):
         # Every other save undoes the last, so that the samples are of one and the same map.
         if count % 2:
             town.edit(100)
@@ -225,9 +227,11 @@ def bench_leak(folder, options):
         revision = game.level.revision
         while game.level.revision == revision:
             game.tick()
-        if count % 250 == 0:
-            game.draw()
-            gc.collect()
+        if count % 100:
+            continue
+        game.draw()
+        gc.collect()
+        if count >= 0:
             print(
                 f"After {count} reloads: {resident_mib():.1f} MiB, {len(gc.get_objects())} "
                 f"objects, {threading.active_count()} threads, {len(game.space.shapes)} shapes"
@@ -248,6 +252,7 @@ def main():
     parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
     parser.add_argument("--sides", type=int, nargs="+", default=[100, 256, 512])
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--saves", type=int, default=30)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"unknown parts: {', '.join(unknown)}")

@@ -1,8 +1,6 @@
 """What physics walls and obstacles cost a tick: `python -m benchmarks.walls`."""
 
 import statistics
-import time
-from collections.abc import Callable
 
 import arcade
 import numpy as np
@@ -10,11 +8,7 @@ import pymunk
 
 from pathing import Grid, GridManager
 
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return (time.perf_counter() - start) * 1000
+from .timing import print_table, seconds
 
 
 def town(side: int) -> Grid:
@@ -25,11 +19,11 @@ def town(side: int) -> Grid:
     return Grid(blocked, cell_size=32)
 
 
-def measure(side: int) -> None:
+def measure(side: int) -> list[str]:
     grid, space, dice = town(side), pymunk.Space(), np.random.default_rng(1)
     manager = GridManager(grid)
-    set_up = milliseconds(lambda: manager.add_walls(space))
-    print(f"{side}x{side}: {len(space.shapes):,} shapes in {set_up:.0f} ms")
+    set_up = seconds(lambda: manager.add_walls(space))
+    row = [f"{side}x{side}", f"{len(space.shapes):,}", f"{1000 * set_up:,.0f} ms"]
     for count in (1, 300):
         times = []
         for _ in range(10):
@@ -37,17 +31,16 @@ def measure(side: int) -> None:
             for _ in ("there", "back"):
                 for cell in cells:
                     grid.set_blocked(cell, grid.node(cell).walkable)
-                times.append(milliseconds(manager.update))
-        median = statistics.median(times)
-        print(f"  {count} scattered cells edited: median {median:.1f} ms, worst {max(times):.1f}")
+                times.append(1000 * seconds(manager.update))
+        row.append(f"{statistics.median(times):.1f} ms, worst {max(times):.1f}")
     places = dice.integers(0, side, (100, 2)).tolist()
     doors = arcade.SpriteList(lazy=True)
     doors.extend([arcade.SpriteSolidColor(32, 32, *grid.center_of(cell)) for cell in places])
     manager.add_obstacles(doors)
-    at_rest = statistics.median(milliseconds(manager.update) for _ in range(200))
-    print(f"  100 obstacles at rest: {at_rest:.3f} ms")
+    at_rest = statistics.median(seconds(manager.update) for _ in range(200))
+    return [*row, f"{1000 * at_rest:.2f} ms"]
 
 
 if __name__ == "__main__":
-    measure(256)
-    measure(1024)
+    header = ["Map", "Shapes", "`add_walls`", "1 cell", "300 cells", "100 obstacles at rest"]
+    print_table("Physics walls", header, map(measure, (256, 1024)))
