@@ -48,6 +48,7 @@ class Planner:
         self._moving_goals: dict[Goal, None] = {}
         self._free_goals: list[int] = []
         self._unplanned: dict[Member, bool] = {}  # True where the old way may be kept.
+        self._thinned: dict[Team, None] = {}  # Those that an agent left after it had arrived.
         self._version = grid.version
         self._updates = 0
 
@@ -140,6 +141,8 @@ class Planner:
         agents, goal = self.roster.agents, team.goal
         agents.goal[member.slot] = agents.guide[member.slot] = NONE
         del team.members[member]
+        if agents.finished[member.slot]:
+            self._thinned[team] = None
         if not team.members:
             self._drop_field(team)
             del goal.teams[team.network]
@@ -259,6 +262,7 @@ class Planner:
     def update(self, dt: float) -> None:
         for goal in self._moving_goals:
             self._place_goal(goal, goal.target.position)
+        self._close_ranks()
         if self._unplanned:
             self._plan_some()
         for field in self.fields:
@@ -267,6 +271,13 @@ class Planner:
         self.service.update()
         renew_routes(self.roster.crowd, dt)
         self._updates += 1
+
+    def _close_ranks(self) -> None:
+        """Those that settled behind a mate that has gone try once more to get nearer."""
+        returns_left = self.roster.agents.returns_left
+        while self._thinned:
+            slots = [member.slot for member in self._thinned.popitem()[0].members]
+            returns_left[slots] = returns_left[slots].clip(min=1)
 
     def _plan_some(self) -> None:
         """Joining a field is so cheap that it counts for a fraction of a plan."""

@@ -440,3 +440,19 @@ def test_bad_settings_name_their_cause_and_add_nothing(name, bad):
     with pytest.raises(ValueError, match=f"{name} must be .*positive"):
         scene.nav.add_agent(scene.player, **{"speed": 100, name: bad})
     assert scene.nav.add_agent(scene.player, speed=100).radius == 12
+
+
+def test_chasers_close_in_when_those_in_front_are_killed(mover):
+    scene = Scene(np.zeros((20, 20)), mover)
+    scene.player.position = centre(12, 12)
+    for agent in scene.fill(40, range(8), range(8)):
+        agent.chase(scene.player)
+    assert scene.run(15, scene.all_finished) < math.inf
+    scene.run(1)
+    for agent in scene.nav.agents_near(scene.player.position, 40):
+        agent.sprite.kill()
+    scene.run(5)
+    assert len(scene.nav.agents_near(scene.player.position, 15)) >= 4
+    resting = scene.positions()
+    scene.run(0.5)
+    assert (scene.positions() == resting).all()
