@@ -44,6 +44,8 @@ class Events:
     def _enqueue(self, member: Member, events: int) -> None:
         agent, passed = member.owner, self._roster.agents.waypoints_passed
         order = agent._order
+        if not order.has_target():
+            events &= ~crowd.TARGET_REACHED
         for name, event in EVENTS.items():
             if events & event and not (event == crowd.FINISHED and order.goes_on()):
                 times = passed[member.slot] if event == crowd.WAYPOINT_REACHED else 1

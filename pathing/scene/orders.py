@@ -37,6 +37,10 @@ class Order:
         """Whether the current walk is only one of several."""
         return False
 
+    def has_target(self) -> bool:
+        """Whether the current walk ends at something that the game asked for."""
+        return True
+
     def sprite(self) -> Any:
         return None
 
@@ -150,6 +154,9 @@ class Watch(Chase):
 
     def goes_on(self) -> bool:
         return not self.sees and (self.last_seen is not None or self.routine.goes_on())
+
+    def has_target(self) -> bool:
+        return self.sees or self.last_seen is None
 
     def arrive(self, agent: NavigationAgent) -> None:
         if self.last_seen is None:

@@ -456,3 +456,15 @@ def test_chasers_close_in_when_those_in_front_are_killed(mover):
     resting = scene.positions()
     scene.run(0.5)
     assert (scene.positions() == resting).all()
+
+
+def test_a_guard_that_lost_its_quarry_has_not_reached_it(listen):
+    scene = Scene(np.zeros((5, 40)))
+    scene.player.position = centre(6, 2)
+    guard = scene.add(centre(1, 2)).chase(scene.player, sight_range=200)
+    heard = listen(guard)
+    scene.run(0.3)
+    scene.player.position = centre(38, 2)
+    scene.run(3)
+    assert guard.position == pytest.approx(centre(6, 2))
+    assert "target_reached" not in heard
