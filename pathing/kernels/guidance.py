@@ -217,7 +217,7 @@ def _gap_to(area: Area, point: complex) -> float:
     return norm(point - complex(x, clamp(point.imag, area[0].imag, area[1].imag)))
 
 
-@inline
+@helper
 def _edit_meets_route(crowd: Crowd, agent: int, area: Area, prices: bool, links: bool) -> bool:
     agents, waypoints = crowd.agents, crowd.waypoints
     here, radius, by_link = agents.position[agent], agents.radius[agent], False
@@ -232,6 +232,14 @@ def _edit_meets_route(crowd: Crowd, agent: int, area: Area, prices: bool, links:
             return True
         here, by_link = there, waypoints.link[row] != NONE
     return False
+
+
+@inline
+def _is_cut_off(crowd: Crowd, agent: int, area: Area) -> bool:
+    """Whether an edit has come between one that rests short of its goal, and that goal."""
+    return crowd.agents.route_complete[agent] and _edit_meets_route(
+        crowd, agent, area, False, False
+    )
 
 
 @kernel
@@ -249,6 +257,9 @@ def review_routes(crowd: Crowd, area: Area, opens: bool, prices: bool, links: bo
             agents.events[agent] |= NEEDS_PLAN
         elif walking and _edit_meets_route(crowd, agent, area, prices, links):
             agents.activity[agent] = PLANNING if links else WALKING
+            agents.events[agent] |= NEEDS_PLAN
+        elif not walking and _is_cut_off(crowd, agent, area):
+            agents.activity[agent], agents.finished[agent] = PLANNING, False
             agents.events[agent] |= NEEDS_PLAN
         elif opens and not agents.route_complete[agent]:
             agents.events[agent] |= MAY_IMPROVE

@@ -468,3 +468,19 @@ def test_a_guard_that_lost_its_quarry_has_not_reached_it(listen):
     scene.run(3)
     assert guard.position == pytest.approx(centre(6, 2))
     assert "target_reached" not in heard
+
+
+@pytest.mark.parametrize("company", [1, 6])
+def test_a_door_shut_on_a_resting_chaser_sends_it_round(mover, company):
+    blocked = np.zeros((20, 20), bool)
+    blocked[:, 10] = True
+    blocked[[3, 17], 10] = False
+    scene = Scene(blocked, mover)
+    scene.player.position = centre(12, 3)
+    for agent in scene.fill(company, range(3), range(6)):
+        agent.chase(scene.player, stop_distance=150)
+    scene.run(4)
+    assert scene.all_finished()
+    scene.grid.set_blocked((10, 3))
+    scene.run(10)
+    assert (scene.positions()[:, 0] > centre(10, 0)[0]).all()
