@@ -10,6 +10,7 @@ import math
 from .compiler import helper, inline
 from .crowd import (
     AGENT,
+    BY_PHYSICS,
     CRAMPED,
     CRUSHED,
     MILLING,
@@ -205,6 +206,15 @@ def _meet(
     return 0.5, _tightness(agents, first, second)
 
 
+@inline
+def _is_quarry(crowd: Crowd, agent: int, other: int) -> bool:
+    """Whether the other is the sprite that this one chases, judging by where it stands."""
+    agents, goal = crowd.agents, crowd.agents.goal[agent]
+    if goal == NONE or goal == agents.goal[other] or crowd.goals.radius[goal] == 0:
+        return False
+    return norm(agents.origin[other] - crowd.goals.position[goal]) < 0.25 * agents.radius[other]
+
+
 @helper
 def give_way(crowd: Crowd) -> None:
     """Adjust `steer` for each near pair, and note how the pair is to be kept apart."""
@@ -217,6 +227,8 @@ def give_way(crowd: Crowd) -> None:
         apart, spacing = norm(offset) + 1e-12, radius + other_radius
         if apart > NEAR * spacing:
             continue
+        if _is_quarry(crowd, first, second) or _is_quarry(crowd, second, first):
+            continue  # See `keep_off_goal`. They would carry it off.
         agents.contacts[first] |= AGENT
         agents.contacts[second] |= AGENT
         share, tightness = _meet(crowd, first, second, scaled(offset, 1 / apart), apart - spacing)
@@ -254,12 +266,20 @@ def push_apart(crowd: Crowd) -> None:
 
 @inline
 def keep_off_goal(crowd: Crowd, agent: int) -> None:
-    """Chasers stand round their quarry, not on it."""
+    """Chasers stand round their quarry, not on it, however hard those behind them push."""
     agents, goal = crowd.agents, crowd.agents.goal[agent]
-    if goal == NONE or not agents.finished[agent] or not agents.avoids[agent]:
+    if goal == NONE or not agents.avoids[agent]:
         return
+    if not agents.finished[agent] and agents.route_next[agent] != agents.route_last[agent]:
+        return  # A wall may be between them.
     spacing = min(agents.stop_distance[agent], crowd.goals.radius[goal] + agents.radius[agent])
     offset = agents.proposal[agent] - crowd.goals.position[goal]
     apart = norm(offset)
-    if 0 < apart < spacing * (0.9 if agents.activity[agent] == RESTING else 0.8):
-        agents.proposal[agent] += scaled(offset, 0.25 * (spacing / apart - 1))
+    if not 0 < apart < spacing:
+        return
+    # A body that gave any ground would shove the quarry's.
+    least = spacing * (1.0 if agents.mover[agent] == BY_PHYSICS else 0.9)
+    wanted = max(apart, min(least, norm(agents.position[agent] - crowd.goals.position[goal])))
+    if wanted < spacing * (0.89 if agents.activity[agent] == RESTING else 0.8):
+        wanted += 0.25 * (spacing - wanted)
+    agents.proposal[agent] += scaled(offset, wanted / apart - 1)

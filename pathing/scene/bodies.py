@@ -1,6 +1,7 @@
 """Drives agents' pymunk bodies by their velocity. pymunk owns their positions."""
 
 import math
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -57,15 +58,24 @@ class Bodies:
     def body_of(self, sprite: Any, body: pymunk.Body | bool | None) -> pymunk.Body | None:
         """The body that a sprite already has, if any."""
         if body is None or body is True:
-            known = self.engine.sprites.get(sprite) if self.engine else None
-            body = getattr(known or sprite, "body", None)
-            if not isinstance(body, pymunk.Body):
+            body = self._find_body(sprite)
+            if body is None:
                 return None
         if not isinstance(body, pymunk.Body) or body.body_type == pymunk.Body.STATIC:
             raise ValueError(f"an agent's body must be a pymunk.Body that can move, not {body!r}")
         if body.space is None or body.space != self.space:
             raise ValueError("an agent's body must be in the space that Navigation was given")
         return body
+
+    def _find_body(self, sprite: Any) -> pymunk.Body | None:
+        known = self.engine.sprites.get(sprite) if self.engine else None
+        body = getattr(known or sprite, "body", None)
+        return body if isinstance(body, pymunk.Body) else None
+
+    def reach_of_sprite(self, sprite: Any) -> float:
+        """How far a sprite's body sticks out; 0 without one."""
+        body = self._find_body(sprite) if isinstance(sprite, Hashable) else None
+        return reach_of(body) if body else 0.0
 
     @staticmethod
     def radius_for(body: pymunk.Body, half_width: float, cell_size: float) -> float:

@@ -109,13 +109,19 @@ class Chase(Order):
     stop_distance: float | None
 
     def begin(self, agent: NavigationAgent) -> None:
-        agent._planner.chase(agent._member, self.target, radius_of(self.target), self.reach(agent))
+        agent._planner.chase(agent._member, self.target, self._radius(agent), self.reach(agent))
 
     def reach(self, agent: NavigationAgent) -> float:
         if self.stop_distance is not None:
             return self.stop_distance
         share = BODY_REACH if agent._has_body() else PLAIN_REACH
-        return (radius_of(self.target) + agent.radius) * share
+        return (self._radius(agent) + agent.radius) * share
+
+    def _radius(self, agent: NavigationAgent) -> float:
+        """The target's. One body has to stay clear of another's corners too."""
+        bodies = agent._navigation._movers.bodies
+        corners = bodies.reach_of_sprite(self.target) if bodies and agent._has_body() else 0.0
+        return max(radius_of(self.target), corners)
 
     def sprite(self) -> Any:
         return self.target

@@ -484,3 +484,22 @@ def test_a_door_shut_on_a_resting_chaser_sends_it_round(mover, company):
     scene.grid.set_blocked((10, 3))
     scene.run(10)
     assert (scene.positions()[:, 0] > centre(10, 0)[0]).all()
+
+
+@pytest.mark.parametrize("count", [1, 5, 30])
+@pytest.mark.parametrize("quarry", ["body", "plain", "engine", "space"])
+def test_chasers_do_not_carry_off_a_quarry_that_can_be_pushed(quarry, count):
+    """It is a square body of the game's, or an idle agent with each kind of mover."""
+    scene = Scene(np.zeros((24, 24)), "engine" if quarry == "body" else quarry)
+    scene.player.position = start = centre(14, 14)
+    if quarry == "body":
+        scene.physics.add_sprite(scene.player, moment_of_inertia=math.inf, damping=0.01)
+    else:
+        scene.nav.add_agent(scene.player, speed=100)
+    for agent in scene.fill(count, range(8), range(8)):
+        agent.chase(scene.player)
+    scene.run(12)
+    resting = scene.positions()
+    scene.run(0.5)
+    assert math.dist(scene.player.position, start) < 2
+    assert scene.all_finished() and (scene.positions() == resting).all()
