@@ -36,6 +36,7 @@ FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make 
 MAX_FIELDS = 32
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
 PLANS_PER_UPDATE = 256
+CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from where it stood.
 SEPARATE_REVIEWS = 16  # More edits than this in one update are reviewed as one.
 
 
@@ -122,6 +123,14 @@ class Planner:
             goals = self.roster.crowd.goals
             goals.moving[goal.index] = goal.target is not None and goal.position != (x, y)
             goal.position, goals.position[goal.index] = (float(x), float(y)), complex(x, y)
+
+    def _follow_target(self, goal: Goal, dt: float) -> None:
+        """A sprite that only creeps or trembles, as a damped body does, counts as standing."""
+        goals, position = self.roster.crowd.goals, goal.target.position
+        size = goals.radius.item(goal.index)
+        slack = size * (CREEPING * dt if goals.moving[goal.index] else TREMBLING)
+        stands = math.dist(position, goal.position) < slack
+        self._place_goal(goal, goal.position if stands else position)
 
     def _join(self, member: Member, goal: Goal, stop_distance: float) -> None:
         team = goal.teams.get(member.network)
@@ -261,7 +270,7 @@ class Planner:
 
     def update(self, dt: float) -> None:
         for goal in self._moving_goals:
-            self._place_goal(goal, goal.target.position)
+            self._follow_target(goal, dt)
         self._close_ranks()
         if self._unplanned:
             self._plan_some()

@@ -503,3 +503,18 @@ def test_chasers_do_not_carry_off_a_quarry_that_can_be_pushed(quarry, count):
     scene.run(0.5)
     assert math.dist(scene.player.position, start) < 2
     assert scene.all_finished() and (scene.positions() == resting).all()
+
+
+def test_a_crowd_rests_round_a_target_that_only_trembles(mover):
+    scene = Scene(np.zeros((20, 20)), mover)
+    scene.player.position = x, y = centre(12, 12)
+    for agent in scene.fill(30, range(8), range(8)):
+        agent.chase(scene.player)
+
+    def tremble():
+        scene.player.position = x, y + 0.3 * math.sin(6 * scene.nav.time)
+
+    scene.run(12, tremble)
+    resting = scene.positions()
+    scene.run(0.5, tremble)
+    assert scene.all_finished() and (scene.positions() == resting).all()
