@@ -132,7 +132,8 @@ class SharedField:
         safe = OVERSHOOT * safe_distance / cells.cell_size
         node = locate(graph, find_footing(graph, position, self._radius)[1], self._radius)[0]
         add_goals(graph, threat, np.array([node] * bool(node), np.int32))
-        limit = (safe + 2) * graph.surface.cheapest
+        usual_cost = self._usual_cost(node, math.ceil(safe))
+        limit = (safe + 2) * usual_cost
         while not spread_field(graph, threat, SLICE // 8) and threat.frontier < limit:
             yield threat.work
             self.network.sync()
@@ -140,10 +141,24 @@ class SharedField:
         yield len(nodes) * SEARCH_NODE_WORK
         escape = self.guide.field
         blank_field(escape, cells)
-        while not plan_escape(graph, threat, escape, nodes, safe):
+        while not plan_escape(graph, threat, escape, nodes, safe, 1 / usual_cost):
             escape.heap.grow()
         self.guide.calm_below = safe * (1 - 1 / OVERSHOOT)
         self.guide.goal_node = 0
+
+    def _usual_cost(self, node: int, reach: int) -> float:
+        """Of the open ground within `reach` cells of a node. It turns costs into distances."""
+        surface, cells = self.network.graph.surface, self.network.cells
+        if surface.uniform:
+            return surface.cheapest
+        around = tuple(
+            slice(max(middle - reach, 0), middle + reach + 1, reach // 16 + 1)
+            for middle in divmod(node, cells.width)
+        )
+        costs, blocked = (
+            table.reshape(cells.blocked.shape)[around] for table in (surface.costs, surface.blocked)
+        )
+        return surface.cheapest if blocked.all() else float(costs[blocked == 0].mean())
 
 
 def _one_from_each(regions: NDArray[np.int32], nodes: NDArray[np.int32]) -> list[int]:

@@ -20,12 +20,14 @@ def _dread(distance: float, safe: float) -> float:
 
 
 @kernel
-def plan_escape(graph: Graph, threat: Field, escape: Field, nodes: Ints, safe: float) -> bool:
+def plan_escape(
+    graph: Graph, threat: Field, escape: Field, nodes: Ints, safe: float, per_cell: float
+) -> bool:
     """Dijkstra from every one of `nodes` as a refuge. False if the heap ran out of room.
 
-    Distances here count cells of the cheapest ground. `escape` must start out blank.
+    `per_cell` turns the threat's costs into cells. `escape` must start out blank.
     """
-    heap, per_cell = escape.heap, 1 / graph.surface.cheapest
+    heap = escape.heap
     heap.size = 0
     if not has_room(heap, len(nodes)):
         return False

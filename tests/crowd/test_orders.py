@@ -518,3 +518,14 @@ def test_a_crowd_rests_round_a_target_that_only_trembles(mover):
     resting = scene.positions()
     scene.run(0.5, tremble)
     assert scene.all_finished() and (scene.positions() == resting).all()
+
+
+@pytest.mark.parametrize("ground", [1, 5])
+def test_a_road_elsewhere_does_not_shorten_a_flight(ground):
+    costs = np.full((60, 60), float(ground))
+    costs[0, 0] = 0.25
+    scene = Scene(np.zeros((60, 60)), costs=costs)
+    scene.player.position = centre(30, 30)
+    agent = scene.add(centre(31, 30)).flee(scene.player, safe_distance=400)
+    scene.run(6)
+    assert agent.status == "safe" and 400 < math.dist(agent.position, scene.player.position) < 600
