@@ -113,7 +113,9 @@ def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: f
     if agents.goal[agent] == agents.goal[other] and agents.finished[other]:
         agents.contacts[agent] |= SETTLED_MATE | MILLING
         agents.returns_left[other] = 0  # In a throng, one place is as good as another.
-        if has_to_shove(crowd, agent):
+        if agents.wedged[other] and agents.contacts[agent] & WALL and agents.stall[agent] > 0.15:
+            agents.shoving[agent] = math.inf  # In a queue, the one ahead has tried for all.
+        elif has_to_shove(crowd, agent):
             agents.contacts[agent] |= SHOVING
             if not agents.crushed[other]:
                 return SHOVE_SHARE

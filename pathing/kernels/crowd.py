@@ -72,6 +72,7 @@ class Agents(Struct):
     held: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
     milling: Floats  # Time spent among mates that have settled.
     shoving: Floats  # Time spent pushing at them without getting anywhere.
+    wedged: Flags  # Whether it came to rest because shoving got it nowhere.
     returns_left: Bytes  # Times that it will still walk back if others push it off its goal.
     rest_goal: Vectors  # Where the goal was when it came to rest.
     # Avoidance.

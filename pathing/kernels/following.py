@@ -127,6 +127,7 @@ def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
         agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
         agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
         agents.squeeze[agent] = agents.swerve[agent] = 0
+        agents.wedged[agent] = agents.shoving[agent] > SHOVING_TIME
         agents.milling[agent] = agents.shoving[agent] = 0
 
 
@@ -190,7 +191,8 @@ def has_to_shove(crowd: Crowd, agent: int) -> bool:
     """Whether going round settled mates is no use: they fill a door, or it has had its time."""
     agents = crowd.agents
     time_to_go_round = 0.3 + 4 * crowd_radius(crowd, agent) / agents.speed[agent]
-    return agents.milling[agent] > (time_to_go_round if _sees_goal(crowd, agent) else 0.3)
+    has_room = _sees_goal(crowd, agent) and not agents.contacts[agent] & WALL
+    return agents.milling[agent] > (time_to_go_round if has_room else 0.3)
 
 
 @helper

@@ -529,3 +529,13 @@ def test_a_road_elsewhere_does_not_shorten_a_flight(ground):
     agent = scene.add(centre(31, 30)).flee(scene.player, safe_distance=400)
     scene.run(6)
     assert agent.status == "safe" and 400 < math.dist(agent.position, scene.player.position) < 600
+
+
+def test_a_queue_in_a_corridor_comes_to_rest(mover):
+    scene = Scene(np.zeros((1, 50)), mover)
+    scene.player.position = centre(49, 0)
+    for column in range(40):
+        scene.add(centre(column, 0), radius=14).chase(scene.player)
+    assert scene.run(20, scene.all_finished) < math.inf
+    scene.run(5)
+    assert scene.agent_overlap() < 0.1
