@@ -25,6 +25,7 @@ from .cells import Change
 from .checks import MAX_COORDINATE, Point
 from .grid import Grid
 from .path import Path
+from .room import measure_room
 from .roster import Member, Roster, resize_columns
 from .scratch import grow_route
 from .service import PathService
@@ -35,6 +36,7 @@ CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
 FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make requests.
 MAX_FIELDS = 32
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
+THRONG = 4  # Fewer find room at any goal.
 PLANS_PER_UPDATE = 256
 CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from where it stood.
 SEPARATE_REVIEWS = 16  # More edits than this in one update are reviewed as one.
@@ -50,6 +52,7 @@ class Planner:
         self._free_goals: list[int] = []
         self._unplanned: dict[Member, bool] = {}  # True where the old way may be kept.
         self._thinned: dict[Team, None] = {}  # Those that an agent left after it had arrived.
+        self._unmeasured: dict[Team, None] = {}  # Those whose `Goals.room` is out of date.
         self._version = grid.version
         self._updates = 0
 
@@ -59,6 +62,8 @@ class Planner:
         drift = abs(complex(*point) - agents.route_goal[slot])
         if member.request is not None and agents.activity[slot] == PLANNING:
             in_stride = drift <= 0.25 * abs(complex(*point) - agents.position[slot])
+        elif self._is_tracking(member, point):
+            in_stride, agents.activity[slot] = True, WALKING
         else:
             in_stride = agents.activity[slot] == WALKING and drift <= 0.25 * agents.remaining[slot]
         self._join(member, self._goal(point, point, None, None), 0.0)
@@ -66,6 +71,15 @@ class Planner:
             self.restart(member)
         elif drift > member.network.cells.cell_size / 2:
             self._unplanned[member] = False
+
+    def _is_tracking(self, member: Member, point: Point) -> bool:
+        """Whether the last update's goal has only been nudged, as when it follows a sprite."""
+        agents, goal = self.roster.agents, member.team and member.team.goal
+        if not goal or goal.target is not None or goal.made_in != self._updates - 1:
+            return False
+        has_route = agents.route_next[member.slot] != NONE
+        on_its_way = has_route and agents.activity[member.slot] in (RESTING, WALKING)
+        return on_its_way and math.dist(point, goal.position) < agents.radius[member.slot]
 
     def chase(self, member: Member, target: Any, target_radius: float, stop: float) -> None:
         goal = self._goal(id(target), target.position, target, None)
@@ -111,7 +125,7 @@ class Planner:
             if index == len(goals.radius):
                 resize_columns(goals, 2 * index)
             goal = self._goals[key] = Goal(key, index, target, safe)
-            goal.made_in, goals.radius[index] = self._updates, 0
+            goal.made_in, goals.radius[index], goals.room_step[index] = self._updates, 0, 0
             self._place_goal(goal, position)
             if target is not None:
                 self._moving_goals[goal] = None
@@ -131,6 +145,22 @@ class Planner:
         slack = size * (CREEPING * dt if goals.moving[goal.index] else TREMBLING)
         stands = math.dist(position, goal.position) < slack
         self._place_goal(goal, goal.position if stands else position)
+        if goals.moving[goal.index]:
+            self._forget_room(goal)
+
+    def _forget_room(self, goal: Goal) -> None:
+        self._unmeasured |= {
+            team: None for team in goal.teams.values() if len(team.members) >= THRONG
+        }
+
+    def _measure_one_room(self) -> None:
+        """It is needed only where some have settled."""
+        goals = self.roster.crowd.goals
+        for team in self._unmeasured:
+            if goals.settled_area[team.goal.index] and not goals.moving[team.goal.index]:
+                del self._unmeasured[team]
+                measure_room(self.roster, self.service.grid._finder, team)
+                return
 
     def _join(self, member: Member, goal: Goal, stop_distance: float) -> None:
         team = goal.teams.get(member.network)
@@ -141,6 +171,9 @@ class Planner:
             self._leave(member)
             member.team = team
             self.roster.agents.goal[member.slot] = goal.index
+            self.roster.crowd.goals.agent_count[goal.index] += 1
+            if len(team.members) >= THRONG:
+                self._unmeasured[team] = None
         self.roster.agents.stop_distance[member.slot] = stop_distance
 
     def _leave(self, member: Member) -> None:
@@ -150,10 +183,12 @@ class Planner:
         agents, goal = self.roster.agents, team.goal
         agents.goal[member.slot] = agents.guide[member.slot] = NONE
         del team.members[member]
+        self.roster.crowd.goals.agent_count[goal.index] -= 1
         if agents.finished[member.slot]:
             self._thinned[team] = None
         if not team.members:
             self._drop_field(team)
+            self._unmeasured.pop(team, None)
             del goal.teams[team.network]
         if not goal.teams:
             del self._goals[goal.key]
@@ -161,7 +196,7 @@ class Planner:
             self._free_goals.append(goal.index)
 
     def _add_field(self, team: Team) -> None:
-        team.field = SharedField(self.roster, team, len(self.fields))
+        team.field = SharedField(self.roster, team, len(self.fields), self.service.grid._networks)
         self.fields.append(team.field)
         self.roster.crowd.guides = [field.guide for field in self.fields]
         for member in team.members:
@@ -224,6 +259,8 @@ class Planner:
         for box, *kinds in changes if len(changes) <= SEPARATE_REVIEWS else [_merged(changes)]:
             low, high = (corner + complex(*xy) * cells.cell_size for xy in (box[:2], box[2:]))
             review_routes(self.roster.crowd, (low, high), *kinds)
+        for field in self.fields:
+            self._forget_room(field.goal)
         if any(change.links for change in changes):
             for field in self.fields:
                 field.guide.ready = False
@@ -272,6 +309,7 @@ class Planner:
         for goal in self._moving_goals:
             self._follow_target(goal, dt)
         self._close_ranks()
+        self._measure_one_room()
         if self._unplanned:
             self._plan_some()
         for field in self.fields:

@@ -13,6 +13,7 @@ from ..kernels.crowd import (
     NONE,
     OFF_FIELD,
     RELOCATED,
+    ROOM_STEPS,
     STUCK,
     TARGET_REACHED,
     Agents,
@@ -53,7 +54,8 @@ RARE_EVENTS = (
 def resize_columns(table: Table, length: int) -> Table:
     """Give every array of a struct a new length, keeping what it holds and padding with zeros."""
     for name, hint in get_type_hints(type(table), include_extras=True).items():
-        column = np.zeros(length, get_args(hint)[1])
+        _, element, dimensions = get_args(hint)
+        column = np.zeros((length, ROOM_STEPS)[:dimensions], element)  # `Goals.room` is a table.
         old = getattr(table, name)
         if isinstance(old, np.ndarray):
             column[: len(old)] = old

@@ -14,7 +14,7 @@ from ..kernels.placing import find_footing, locate
 from ..kernels.route import NO_WAY, place_ends
 from .checks import Point
 from .finder import SEARCH_NODE_WORK, Finder
-from .network import Network
+from .network import Network, Networks
 from .path import Path
 from .roster import Member, Roster
 from .scratch import add_goals, blank_field, new_field, spread_field
@@ -50,19 +50,22 @@ class Team:
 class SharedField:
     """A team's field. The next one is made aside, a slice at a time, while agents follow this."""
 
-    def __init__(self, roster: Roster, team: Team, index: int) -> None:
+    def __init__(self, roster: Roster, team: Team, index: int, networks: Networks) -> None:
         self.index = index  # In `Crowd.guides`.
         self.guide = Guide(field=new_field(team.network.cells))
         self.guide.flees = team.goal.safe_distance is not None
         self.wanted = True  # Set to have it made again though nothing has changed.
-        self._roster, self._goal, self.network = roster, team.goal, team.network
+        self._roster, self.goal, self.network = roster, team.goal, team.network
         self._radius = team.network.graph.radius * team.network.cells.cell_size
+        # A threat may come through gaps that those who flee it cannot.
+        prices = dict(team.network.view.prices)
+        self._threat_network = networks.get(0, prices) if self.guide.flees else team.network
         self._spare = new_field(team.network.cells)
         self._made_for: tuple[int, float, float, int] | None = None
 
     def _state(self) -> tuple[int, float, float, int]:
         """All that the field depends on: the goal's node and cell, and the grid's version."""
-        (x, y), cells = self._goal.position, self.network.cells
+        (x, y), cells = self.goal.position, self.network.cells
         column, row = (
             (x - cells.origin[0]) // cells.cell_size,
             (y - cells.origin[1]) // cells.cell_size,
@@ -72,7 +75,7 @@ class SharedField:
     def is_stale(self) -> bool:
         if self.wanted or self._made_for != self._state():
             return True
-        self.guide.goal_x, self.guide.goal_y = self._goal.position
+        self.guide.goal_x, self.guide.goal_y = self.goal.position
         return False
 
     def path_from(self, finder: Finder, start: Point, radius: float) -> Path | None:
@@ -84,10 +87,10 @@ class SharedField:
 
     def remake(self) -> Task:
         self.network.sync()
-        guide, state, position = self.guide, self._state(), self._goal.position
+        guide, state, position = self.guide, self._state(), self.goal.position
         self.wanted = False
         blank_field(self._spare, self.network.cells)
-        safe_distance = self._goal.safe_distance
+        safe_distance = self.goal.safe_distance
         if safe_distance is None:
             yield from self._spread_to_followers(position, state[0])
             guide.field, self._spare = self._spare, guide.field
@@ -128,20 +131,21 @@ class SharedField:
                     return
 
     def _plan_escape(self, position: Point, safe_distance: float) -> Task:
-        graph, threat, cells = self.network.graph, self._spare, self.network.cells
+        self._threat_network.sync()
+        graph, threat, cells = self._threat_network.graph, self._spare, self.network.cells
         safe = OVERSHOOT * safe_distance / cells.cell_size
-        node = locate(graph, find_footing(graph, position, self._radius)[1], self._radius)[0]
+        node = locate(graph, find_footing(graph, position, 0.0)[1], 0.0)[0]
         add_goals(graph, threat, np.array([node] * bool(node), np.int32))
         usual_cost = self._usual_cost(node, math.ceil(safe))
         limit = (safe + 2) * usual_cost
         while not spread_field(graph, threat, SLICE // 8) and threat.frontier < limit:
             yield threat.work
-            self.network.sync()
+            self._threat_network.sync()
         nodes = np.flatnonzero(threat.distances < math.inf).astype(np.int32)
         yield len(nodes) * SEARCH_NODE_WORK
         escape = self.guide.field
         blank_field(escape, cells)
-        while not plan_escape(graph, threat, escape, nodes, safe, 1 / usual_cost):
+        while not plan_escape(self.network.graph, threat, escape, nodes, safe, 1 / usual_cost):
             escape.heap.grow()
         self.guide.calm_below = safe * (1 - 1 / OVERSHOOT)
         self.guide.goal_node = 0

@@ -13,6 +13,7 @@ from .crowd import (
     BY_PHYSICS,
     CRAMPED,
     CRUSHED,
+    JOSTLED,
     MILLING,
     NONE,
     RESTING,
@@ -24,18 +25,18 @@ from .crowd import (
     Agents,
     Crowd,
 )
-from .following import crowd_radius, has_to_shove
+from .following import crowd_radius, has_to_shove, is_in_place
 from .neighbours import MAX_RUN, NEAR, bin_at, bin_size, run_of, wrapped
 from .vectors import cross, dot, norm, scaled, to_left
 
 FORESIGHT = 0.6  # Seconds ahead that a collision is seen.
 CLOSING_RATE = 12.0  # An agent closes a gap at no more than this many gaps a second.
 TIGHTEST = 0.5  # The share of their usual spacing that two squeeze down to.
-AT_EASE = 0.97  # Two at rest may keep this share of their spacing, so that they fall asleep.
+AT_EASE = 0.95  # Two at rest may keep this share of their spacing, so that they fall asleep.
 GRIDLOCK = 1.25  # Seconds `held` after which an agent no longer waits its turn.
 FANNING = 0.2  # As a share of the speed.
 SHOVE_SHARE = 0.4  # Of a push, for the one who shoves. Less would plough through a full room.
-CRUSH = 0.88  # Two at rest with less than this share of their spacing have no room to give.
+CRUSH = 0.91  # Two at rest with less than this share of their spacing have no room to give.
 GOLDEN_ANGLE = 2.399963
 
 
@@ -100,7 +101,7 @@ def _step_aside(agents: Agents, agent: int, toward: complex, course: complex, sp
 def _go_round_mates(crowd: Crowd, agent: int, toward: complex, speed: float) -> None:
     """Outside the place that settled mates should fill, go round to where they are fewest."""
     agents, goal = crowd.agents, crowd.agents.goal[agent]
-    if agents.remaining[agent] > crowd_radius(crowd, agent):
+    if not is_in_place(crowd, agent):
         outward = agents.position[agent] - crowd.goals.position[goal]
         side = -math.copysign(1.0, cross(crowd.goals.settled_lean[goal], outward))
         agents.steer[agent] += scaled(to_left(toward), side * speed)
@@ -110,12 +111,11 @@ def _go_round_mates(crowd: Crowd, agent: int, toward: complex, speed: float) -> 
 def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: float) -> float:
     """A walker comes to one that stands. Gives the walker's share of any push."""
     agents = crowd.agents
+    agents.restless[agent] = agents.restless[other] = 0
     if agents.goal[agent] == agents.goal[other] and agents.finished[other]:
         agents.contacts[agent] |= SETTLED_MATE | MILLING
         agents.returns_left[other] = 0  # In a throng, one place is as good as another.
-        if agents.wedged[other] and agents.contacts[agent] & WALL and agents.stall[agent] > 0.15:
-            agents.shoving[agent] = math.inf  # In a queue, the one ahead has tried for all.
-        elif has_to_shove(crowd, agent):
+        if has_to_shove(crowd, agent):
             agents.contacts[agent] |= SHOVING
             if not agents.crushed[other]:
                 return SHOVE_SHARE
@@ -126,6 +126,8 @@ def _meet_standing(crowd: Crowd, agent: int, other: int, toward: complex, gap: f
     if agents.stall[agent] < 0.2 and agents.remaining[agent] > 3 * agents.radius[agent] + gap:
         taken = _give_way(agents, agent, other, toward, gap)
         _step_aside(agents, agent, toward, agents.heading[agent], 0.5 * taken)
+    if gap < 0.05 * agents.radius[agent]:
+        agents.contacts[other] |= JOSTLED
     if gap < 0.05 * agents.radius[agent] and dot(agents.heading[agent], toward) > 0.5:
         # It makes way to one side, or it would be shoved along ahead.
         side = math.copysign(0.5, cross(agents.heading[agent], toward) + 0.05)
@@ -185,9 +187,9 @@ def _meet(
     agents = crowd.agents
     first_walks = agents.activity[first] == WALKING
     second_walks = agents.activity[second] == WALKING
+    mates = agents.goal[first] == agents.goal[second]
     if not (first_walks or second_walks):
         return 0.5, AT_EASE
-    mates = agents.goal[first] == agents.goal[second]
     if mates and first_walks and second_walks:
         behind = _is_behind_mate(agents, first, second, toward)
     else:
@@ -236,7 +238,7 @@ def give_way(crowd: Crowd) -> None:
         share, tightness = _meet(crowd, first, second, scaled(offset, 1 / apart), apart - spacing)
         if radius != other_radius:  # The larger is the harder to push.
             share *= other_radius**2 / (share * other_radius**2 + (1 - share) * radius**2)
-        if tightness == AT_EASE and apart > spacing * (2 * AT_EASE - 1):
+        if tightness == AT_EASE and apart > spacing * (AT_EASE - 0.005):
             continue
         if tightness == AT_EASE:
             pressure = CRAMPED | CRUSHED * (apart < spacing * CRUSH)

@@ -4,7 +4,7 @@ from .compiler import inline
 from .field import Field
 from .graph import Graph
 from .route import Route
-from .structs import Bytes, Flags, Floats, Ints, Struct, Vectors
+from .structs import Bytes, Flags, Floats, FloatTable, Ints, Struct, Vectors
 
 # `Agents.activity`
 RESTING, WALKING, PLANNING, ON_LINK = range(4)
@@ -27,8 +27,10 @@ MILLING = 8  # A settled mate, or the back of a throng that is going round them.
 SHOVING = 16  # A settled mate that it has to push.
 CRAMPED = 32  # It overlaps another, and both are at rest.
 CRUSHED = 64  # The same, but badly.
+JOSTLED = 128  # It stands, and a walker is pushing it or passing through it.
 
 NONE = -1  # No goal, guide or link.
+ROOM_STEPS = 16
 STUCK_TIME = 3.0
 RETURNS = 4  # A limit, or two whose goals overlap would take turns for ever.
 
@@ -72,7 +74,6 @@ class Agents(Struct):
     held: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
     milling: Floats  # Time spent among mates that have settled.
     shoving: Floats  # Time spent pushing at them without getting anywhere.
-    wedged: Flags  # Whether it came to rest because shoving got it nowhere.
     returns_left: Bytes  # Times that it will still walk back if others push it off its goal.
     rest_goal: Vectors  # Where the goal was when it came to rest.
     # Avoidance.
@@ -80,6 +81,7 @@ class Agents(Struct):
     unsure: Flags  # Whether it may be in a wall.
     contacts: Bytes
     crushed: Flags  # `CRUSHED`, from the step before.
+    restless: Floats  # Time spent cramped since a walker last came by, or it walked itself.
     swerve: Floats  # Sidestep for someone ahead, as a share of the speed; left is positive.
     squeeze: Floats  # From 0 to 1: how ready it is to overlap those in its way.
     look_in: Floats  # Time to its next look round.
@@ -96,6 +98,10 @@ class Agents(Struct):
 
 class Goals(Struct):
     position: Vectors
+    agent_count: Ints
+    # The way from the goal to the back of a throng whose squared radii sum to 0, 1, 2... steps.
+    room: FloatTable
+    room_step: Floats  # 0 until it is measured.
     moving: Flags  # Whether it moved in this update.
     radius: Floats  # Of the sprite that is chased; 0 for a point.
     settled_area: Floats  # The sum of squared radii of the mates at rest there.

@@ -12,6 +12,7 @@ from .crowd import (
     NONE,
     ON_LINK,
     RESTING,
+    ROOM_STEPS,
     SETTLED_MATE,
     TARGET_REACHED,
     WALKING,
@@ -28,6 +29,8 @@ from .walls import can_walk, move_agent
 
 PACKING = 0.9  # The share of the ground that a settled crowd covers.
 SHOVING_TIME = 0.4
+FAR_OFF = 5.0  # In radii. From so far, one that has a goal to itself always walks back.
+HEMMED_IN = 1.15  # A throng that reaches this much farther than in the open is shaped by walls.
 SIGHT = 0.25  # The part of its radius that must be clear for an agent to slide to a waypoint.
 
 
@@ -127,7 +130,6 @@ def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
         agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
         agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
         agents.squeeze[agent] = agents.swerve[agent] = 0
-        agents.wedged[agent] = agents.shoving[agent] > SHOVING_TIME
         agents.milling[agent] = agents.shoving[agent] = 0
 
 
@@ -181,9 +183,28 @@ def crowd_radius(crowd: Crowd, agent: int) -> float:
 
 
 @inline
+def _has_mates(crowd: Crowd, agent: int) -> bool:
+    return crowd.goals.agent_count[crowd.agents.goal[agent]] > 1
+
+
+@inline
 def _sees_goal(crowd: Crowd, agent: int) -> bool:
     agents = crowd.agents
     return agents.route_final[agent] and agents.route_next[agent] == agents.route_last[agent]
+
+
+@helper
+def is_in_place(crowd: Crowd, agent: int) -> bool:
+    """Whether there is no room left nearer the goal, going by the mates that have settled."""
+    goals, goal = crowd.goals, crowd.agents.goal[agent]
+    in_the_open, remaining = crowd_radius(crowd, agent), crowd.agents.remaining[agent]
+    if goals.room_step[goal] > 0:
+        steps = min(goals.settled_area[goal] / goals.room_step[goal], ROOM_STEPS - 1.001)
+        nearer, farther = goals.room[goal, int(steps)], goals.room[goal, int(steps) + 1]
+        reach = nearer + (farther - nearer) * (steps % 1)
+        if reach > HEMMED_IN * in_the_open:
+            return remaining < reach + 2 * crowd.agents.radius[agent]
+    return remaining < in_the_open and _sees_goal(crowd, agent)
 
 
 @helper
@@ -192,15 +213,16 @@ def has_to_shove(crowd: Crowd, agent: int) -> bool:
     agents = crowd.agents
     time_to_go_round = 0.3 + 4 * crowd_radius(crowd, agent) / agents.speed[agent]
     has_room = _sees_goal(crowd, agent) and not agents.contacts[agent] & WALL
-    return agents.milling[agent] > (time_to_go_round if has_room else 0.3)
+    out_of_time = agents.milling[agent] > (time_to_go_round if has_room else 0.3)
+    return out_of_time and not is_in_place(crowd, agent)
 
 
 @helper
 def _has_found_a_place(crowd: Crowd, agent: int) -> bool:
     """Among settled mates: near enough to the goal, or as near as shoving will get it."""
     agents = crowd.agents
-    near = agents.remaining[agent] < crowd_radius(crowd, agent) and _sees_goal(crowd, agent)
-    return (near and agents.stall[agent] > 0.15) or agents.shoving[agent] > SHOVING_TIME
+    near = agents.stall[agent] > 0.15 and is_in_place(crowd, agent)
+    return near or agents.shoving[agent] > SHOVING_TIME
 
 
 @helper
@@ -256,10 +278,19 @@ def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
 
 
 @inline
-def _was_pushed_off(crowd: Crowd, agent: int) -> bool:
+def _walks_back(crowd: Crowd, agent: int) -> bool:
+    """Set off one that others have moved from its goal, if it is far enough given its tries."""
+    agents, radius = crowd.agents, crowd.agents.radius[agent]
+    if agents.awake[agent] or (not agents.returns_left[agent] and _has_mates(crowd, agent)):
+        return False
     aim, beyond = aim_of(crowd, agent)
-    to_go = _way_to_go(crowd, agent, norm(aim - crowd.agents.position[agent]), beyond)
-    return to_go > 0.5 * crowd.agents.radius[agent]
+    to_go = _way_to_go(crowd, agent, norm(aim - agents.position[agent]), beyond)
+    if to_go <= radius * (0.5 if agents.returns_left[agent] else FAR_OFF):
+        return False
+    agents.returns_left[agent] -= agents.returns_left[agent] > 0
+    agents.finished[agent] &= to_go < FAR_OFF * radius or _has_mates(crowd, agent)
+    agents.activity[agent], agents.contacts[agent] = WALKING, WALL
+    return True
 
 
 @inline
@@ -274,10 +305,7 @@ def check_rest(crowd: Crowd, agent: int) -> None:
         agents.activity[agent], agents.finished[agent] = WALKING, False
     elif dot(drift, drift) > patience**2:
         agents.activity[agent] = WALKING
-    elif agents.returns_left[agent] and not agents.awake[agent] and _was_pushed_off(crowd, agent):
-        agents.returns_left[agent] -= 1
-        agents.activity[agent], agents.contacts[agent] = WALKING, WALL
-    elif agents.finished[agent]:
+    elif not _walks_back(crowd, agent) and agents.finished[agent]:
         goals, goal = crowd.goals, agents.goal[agent]
         goals.settled_area[goal] += agents.radius[agent] ** 2
         goals.settled_lean[goal] += agents.position[agent] - goals.position[goal]

@@ -12,10 +12,12 @@ from .crowd import (
     BY_US,
     CRAMPED,
     CRUSHED,
+    JOSTLED,
     MILLING,
     NONE,
     ON_LINK,
     RESTING,
+    SETTLED_MATE,
     SHOVING,
     STUCK,
     STUCK_TIME,
@@ -34,6 +36,7 @@ LONGEST_STEP = 1 / 29  # A longer update is cut into steps. A frame at 30 Hz is 
 LOOK_INTERVAL = 0.1
 PUSH_ROUNDS = 2
 STILL = 2e-3  # In radii. A resting agent ignores a smaller push, and falls asleep.
+PATIENCE = 2.0  # Seconds cramped, after which that has doubled.
 EASING_OUT = 0.92  # The speed that a cramped agent keeps: pushes alone cross a crowd slowly.
 # Rates, per second.
 DEFLECTION_RATE = 20.0
@@ -124,6 +127,7 @@ def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> Non
         agents.shoving[agent] += dt
     if agents.contacts[agent] & MILLING:
         agents.milling[agent] += dt
+    if agents.contacts[agent] & SETTLED_MATE:
         held = 0.0
     if held - dt < STUCK_TIME <= held:
         agents.events[agent] |= STUCK
@@ -131,6 +135,15 @@ def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> Non
     agents.progress[agent] = max(progress, -3 * stride)
     agents.stall[agent], agents.held[agent] = stall, held
     agents.squeeze[agent] = clamp(agents.squeeze[agent] + (dt if stall > 0.3 else -dt), 0.0, 1.0)
+
+
+@inline
+def _least_move(agents: Agents, agent: int, dt: float) -> float:
+    """What a resting agent ignores. It grows, so that a tight throng stops shivering."""
+    if agents.contacts[agent] & (CRAMPED | CRUSHED) != CRAMPED:
+        return STILL * agents.radius[agent]
+    agents.restless[agent] += dt
+    return STILL * agents.radius[agent] * (1 + (agents.restless[agent] / PATIENCE) ** 4)
 
 
 @helper
@@ -147,7 +160,7 @@ def _move(crowd: Crowd, dt: float) -> None:
         if agents.activity[agent] != ON_LINK:
             move_agent(crowd, agent, start + step)
         step = agents.position[agent] - start
-        if not walking and dot(step, step) < (STILL * agents.radius[agent]) ** 2:
+        if not walking and dot(step, step) < _least_move(agents, agent, dt) ** 2:
             agents.position[agent], step = start, 0j
             agents.awake[agent] = agents.drive[agent] != 0 or agents.kick[agent] != 0
         else:
@@ -156,6 +169,10 @@ def _move(crowd: Crowd, dt: float) -> None:
         if walking:
             _track_progress(agents, agent, step, dt)
             check_arrival(crowd, agent, dt)
+        elif not agents.contacts[agent] & JOSTLED:
+            agents.held[agent] = 0
+        elif agents.contacts[agent] & WALL:  # With no room to step aside, it soon lets them by.
+            agents.held[agent] += 5 * dt
 
 
 @kernel

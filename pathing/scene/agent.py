@@ -100,7 +100,8 @@ class NavigationAgent(EventDispatcher):
         """Follow a sprite until told otherwise, or until it is killed.
 
         Args:
-            stop_distance: Between the centres, along the path. By default, until the two touch.
+            stop_distance: Between the centres, along the path. By default, until the two touch;
+                with physics, until they all but do.
             sight_range: Chase only while the sprite is this near with no wall between. Otherwise
                 go to where it was last seen, and then on with an earlier patrol, wander or target.
         """
@@ -153,6 +154,8 @@ class NavigationAgent(EventDispatcher):
         return count * cell_size * max(round(2 * self.radius / cell_size), 1)
 
     def _give(self, order: Order) -> NavigationAgent:
+        if isinstance(self._order, Watch) and order == self._order.routine:
+            order = self._order.routine  # It goes on from where it had got to.
         if order != self._order and self._member.slot != crowd.NONE:
             self._navigation._change_order(self, order)
         return self
@@ -231,7 +234,7 @@ class NavigationAgent(EventDispatcher):
             return Status.STUCK if arrays.held[slot] >= crowd.STUCK_TIME else Status.WAITING
         if isinstance(order, Watch) and not order.sees:
             return Status.WATCHING
-        if self._member.team is None or order.goes_on():
+        if self._member.team is None or (order.goes_on() and arrays.route_complete[slot]):
             return Status.IDLE
         if isinstance(order, Flee):
             return Status.SAFE

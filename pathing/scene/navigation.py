@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import math
 import random
@@ -54,7 +55,7 @@ class Navigation(EventDispatcher):
     Args:
         manager: By default, `GridManager.instance()` as it is now.
         physics: An engine or space whose bodies agents drive. The game goes on stepping it.
-        watch: Reload the manager's level whenever it, a tileset, a template or an image is saved.
+        watch: Reload the manager's level whenever any of its files is saved.
         seed: For `wander`. The same seed and inputs give the same run.
     """
 
@@ -76,6 +77,8 @@ class Navigation(EventDispatcher):
         if watch and self.manager.level is None:
             raise ValueError("watch=True needs a manager made by GridManager.from_level")
         warm_up()
+        if watch:  # Start-up leaves a full collection due, which would stall the first reload.
+            gc.collect()
         self.watch = watch
         self.time = 0.0  # Seconds played.
         self.random = random.Random(seed)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # The default stop distance, as a share of both radii. Plain sprites overlap a little, so that
 # Arcade's collision checks see them touch. Bodies cannot, and would shove their quarry.
 PLAIN_REACH, BODY_REACH = 0.95, 1.02
+BAFFLED = 1.0  # Seconds that a patrol stands near a point that it cannot reach.
 LONGEST_PAUSE = 0.8  # Seconds that a wanderer stands between walks.
 
 
@@ -57,9 +58,12 @@ class GoTo(Order):
 class Patrol(Order):
     points: list[Point]
     loop: bool
+    thinks: ClassVar[bool] = True
     leg: int = field(default=0, compare=False)
+    leaves_at: float = field(default=math.inf, compare=False)
 
     def begin(self, agent: NavigationAgent) -> None:
+        self.leaves_at = math.inf
         agent._planner.go_to(agent._member, self.points[self.leg])
 
     def goes_on(self) -> bool:
@@ -67,6 +71,11 @@ class Patrol(Order):
 
     def arrive(self, agent: NavigationAgent) -> None:
         if self.goes_on():
+            self.leaves_at = agent._navigation.time + (0 if agent.is_target_reached() else BAFFLED)
+            self.think(agent)
+
+    def think(self, agent: NavigationAgent) -> None:
+        if agent._navigation.time >= self.leaves_at:
             self.leg = (self.leg + 1) % len(self.points)
             self.begin(agent)
 

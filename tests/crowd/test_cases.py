@@ -13,24 +13,7 @@ import pathing
 from benchmarks import scenes
 from benchmarks.scenes import TICK, Scene, centre, picture
 
-TWO_DOORS = picture(
-    "......#......",
-    ".............",
-    "......#......",
-    "......#......",
-    "......#......",
-    "......#......",
-    ".............",
-    "......#......",
-)
-
-
-def room(mover="plain"):
-    return Scene(np.zeros((15, 25)), mover)
-
-
-def body_of(scene, agent):
-    return scene.nav._movers.bodies.driven[agent._member].body
+from .places import TWO_DOORS, body_of, room
 
 
 def test_queries_and_orders_work_before_the_first_update(mover):
@@ -293,3 +276,26 @@ def test_random_changes_leave_it_sound_and_repeat(mover):
 
     positions = play()
     assert np.isfinite(positions).all() and (positions == play()).all()
+
+
+def test_a_crowd_does_not_settle_in_the_door_of_a_room_with_space():
+    scene = scenes.two_rooms()
+    for agent in scene.fill(200, range(6, 22), range(2, 19)):
+        agent.target_position = centre(30, 10)
+    assert scene.run(60, scene.all_finished) < 60
+    assert scene.positions()[:, 0].min() > centre(scenes.DOOR_COLUMN, 0)[0]
+
+
+@pytest.mark.parametrize("side", [3, 5])
+def test_a_crowd_too_big_for_a_room_queues_outside_and_rests(side):
+    blocked = np.pad(np.ones((20, 20), bool), ((0, 0), (20, 0)))
+    blocked[8 : 8 + side, 21 : 21 + side] = blocked[10, 20] = False
+    scene = Scene(blocked)
+    scene.player.position = centre(20 + side, 10)
+    for agent in scene.fill(100, range(15), range(20)):
+        agent.chase(scene.player)
+    scene.run(25)
+    before = scene.positions()
+    scene.run(1)
+    assert scene.all_finished() and (scene.positions() == before).all()
+    assert scene.agent_overlap() < 0.1

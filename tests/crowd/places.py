@@ -1,0 +1,39 @@
+"""Small scenes and probes that the crowd tests share."""
+
+import numpy as np
+
+from benchmarks.scenes import TICK, Scene, centre, picture
+
+TWO_DOORS = picture(
+    "......#......",
+    ".............",
+    "......#......",
+    "......#......",
+    "......#......",
+    "......#......",
+    ".............",
+    "......#......",
+)
+
+
+def room(mover="plain"):
+    return Scene(np.zeros((15, 25)), mover)
+
+
+def body_of(scene, agent):
+    return scene.nav._movers.bodies.driven[agent._member].body
+
+
+def trail(scene, agent, seconds, dt=TICK):
+    points = [agent.position]
+    scene.run(seconds, lambda: points.append(agent.position), dt)
+    return np.array(points)
+
+
+def speeds(points, dt=TICK):
+    return np.linalg.norm(np.diff(points, axis=0), axis=1) / dt
+
+
+def islands(mover):
+    scene = Scene(np.pad(np.ones((12, 3)), ((0, 0), (14, 14))), mover)
+    return scene, scene.grid.add_link(centre(12, 6), centre(18, 6))
