@@ -54,7 +54,7 @@ class CrowdView:
 
         It is the field of the agent in `slot`, or any for `None`.
         """
-        fields = self._planner.fields
+        fields = self._planner.goals.fields
         index = 0 if slot is None else self._agents.guide[slot]
         if index == NONE or not fields or not fields[index].guide.ready:
             return np.empty((0, 2)), np.empty((0, 2))

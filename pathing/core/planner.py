@@ -1,7 +1,6 @@
 """Sees that every agent has a route to its goal: from a request of its own, or a shared field."""
 
 import math
-from collections.abc import Hashable
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -22,23 +21,17 @@ from ..kernels.guidance import offer_route, renew_routes, review_routes
 from ..kernels.placing import locate
 from ..kernels.polyline import LOOSE
 from .cells import Change
-from .checks import MAX_COORDINATE, Point
+from .checks import Point
+from .goals import GoalBook
 from .grid import Grid
 from .path import Path
-from .room import measure_room
-from .roster import Member, Roster, resize_columns
+from .roster import Member, Roster
 from .scratch import grow_route
 from .service import PathService
-from .teams import Goal, SharedField, Team
+from .teams import Goal, SharedField
 
-# How many with one goal share a field. A moving goal has to be planned for over and over.
-CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
-FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make requests.
-MAX_FIELDS = 32
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
-THRONG = 4  # Fewer find room at any goal.
 PLANS_PER_UPDATE = 256
-CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from where it stood.
 SEPARATE_REVIEWS = 16  # More edits than this in one update are reviewed as one.
 
 
@@ -46,15 +39,9 @@ class Planner:
     def __init__(self, roster: Roster, grid: Grid) -> None:
         self.roster = roster
         self.service = PathService(grid)
-        self.fields: list[SharedField] = []  # As `crowd.guides`.
-        self._goals: dict[Hashable, Goal] = {}
-        self._moving_goals: dict[Goal, None] = {}
-        self._free_goals: list[int] = []
+        self.goals = GoalBook(roster, self.service)
         self._unplanned: dict[Member, bool] = {}  # True where the old way may be kept.
-        self._thinned: dict[Team, None] = {}  # Those that an agent left after it had arrived.
-        self._unmeasured: dict[Team, None] = {}  # Those whose `Goals.room` is out of date.
         self._version = grid.version
-        self._updates = 0
 
     def go_to(self, member: Member, point: Point) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
@@ -66,7 +53,7 @@ class Planner:
             in_stride, agents.activity[slot] = True, WALKING
         else:
             in_stride = agents.activity[slot] == WALKING and drift <= 0.25 * agents.remaining[slot]
-        self._join(member, self._goal(point, point, None, None), 0.0)
+        self._join(member, self.goals.at_point(point), 0.0)
         if not in_stride:
             self.restart(member)
         elif drift > member.network.cells.cell_size / 2:
@@ -75,25 +62,22 @@ class Planner:
     def _is_tracking(self, member: Member, point: Point) -> bool:
         """Whether the last update's goal has only been nudged, as when it follows a sprite."""
         agents, goal = self.roster.agents, member.team and member.team.goal
-        if not goal or goal.target is not None or goal.made_in != self._updates - 1:
+        if not goal or goal.target is not None or goal.made_in != self.goals.updates - 1:
             return False
         has_route = agents.route_next[member.slot] != NONE
         on_its_way = has_route and agents.activity[member.slot] in (RESTING, WALKING)
         return on_its_way and math.dist(point, goal.position) < agents.radius[member.slot]
 
     def chase(self, member: Member, target: Any, target_radius: float, stop: float) -> None:
-        goal = self._goal(id(target), target.position, target, None)
-        self.roster.crowd.goals.radius[goal.index] = target_radius
-        self._join(member, goal, stop)
+        self._join(member, self.goals.at_sprite(target, target_radius), stop)
         self.restart(member)
 
     def flee(self, member: Member, target: Any, safe_distance: float) -> None:
-        key = ("flee", id(target), safe_distance)
-        self._join(member, self._goal(key, target.position, target, safe_distance), 0.0)
+        self._join(member, self.goals.at_sprite(target, 0.0, safe_distance), 0.0)
         self.restart(member)
 
     def stop(self, member: Member) -> None:
-        self._leave(member)
+        self.goals.leave(member)
         self._drop_route(member, RESTING)
         self._unplanned.pop(member, None)
 
@@ -117,101 +101,9 @@ class Planner:
             member.request.cancel()
             member.request = None
 
-    def _goal(self, key: Hashable, position: Point, target: Any, safe: float | None) -> Goal:
-        goal = self._goals.get(key)
-        if goal is None:
-            goals = self.roster.crowd.goals
-            index = self._free_goals.pop() if self._free_goals else len(self._goals)
-            if index == len(goals.radius):
-                resize_columns(goals, 2 * index)
-            goal = self._goals[key] = Goal(key, index, target, safe)
-            goal.made_in, goals.radius[index], goals.room_step[index] = self._updates, 0, 0
-            self._place_goal(goal, position)
-            if target is not None:
-                self._moving_goals[goal] = None
-        return goal
-
-    def _place_goal(self, goal: Goal, position: Point) -> None:
-        x, y = position
-        if abs(x) + abs(y) < MAX_COORDINATE:  # A sprite lost to NaN is sought where it last was.
-            goals = self.roster.crowd.goals
-            goals.moving[goal.index] = goal.target is not None and goal.position != (x, y)
-            goal.position, goals.position[goal.index] = (float(x), float(y)), complex(x, y)
-
-    def _follow_target(self, goal: Goal, dt: float) -> None:
-        """A sprite that only creeps or trembles, as a damped body does, counts as standing."""
-        goals, position = self.roster.crowd.goals, goal.target.position
-        size = goals.radius.item(goal.index)
-        slack = size * (CREEPING * dt if goals.moving[goal.index] else TREMBLING)
-        stands = math.dist(position, goal.position) < slack
-        self._place_goal(goal, goal.position if stands else position)
-        if goals.moving[goal.index]:
-            self._forget_room(goal)
-
-    def _forget_room(self, goal: Goal) -> None:
-        self._unmeasured |= {
-            team: None for team in goal.teams.values() if len(team.members) >= THRONG
-        }
-
-    def _measure_one_room(self) -> None:
-        """It is needed only where some have settled."""
-        goals = self.roster.crowd.goals
-        for team in self._unmeasured:
-            if goals.settled_area[team.goal.index] and not goals.moving[team.goal.index]:
-                del self._unmeasured[team]
-                measure_room(self.roster, self.service.grid._finder, team)
-                return
-
     def _join(self, member: Member, goal: Goal, stop_distance: float) -> None:
-        team = goal.teams.get(member.network)
-        if team is None:
-            team = goal.teams[member.network] = Team(goal, member.network)
-        if team is not member.team:
-            team.members[member] = None
-            self._leave(member)
-            member.team = team
-            self.roster.agents.goal[member.slot] = goal.index
-            self.roster.crowd.goals.agent_count[goal.index] += 1
-            if len(team.members) >= THRONG:
-                self._unmeasured[team] = None
+        self.goals.join(member, goal)
         self.roster.agents.stop_distance[member.slot] = stop_distance
-
-    def _leave(self, member: Member) -> None:
-        team, member.team = member.team, None
-        if team is None:
-            return
-        agents, goal = self.roster.agents, team.goal
-        agents.goal[member.slot] = agents.guide[member.slot] = NONE
-        del team.members[member]
-        self.roster.crowd.goals.agent_count[goal.index] -= 1
-        if agents.finished[member.slot]:
-            self._thinned[team] = None
-        if not team.members:
-            self._drop_field(team)
-            self._unmeasured.pop(team, None)
-            del goal.teams[team.network]
-        if not goal.teams:
-            del self._goals[goal.key]
-            self._moving_goals.pop(goal, None)
-            self._free_goals.append(goal.index)
-
-    def _add_field(self, team: Team) -> None:
-        team.field = SharedField(self.roster, team, len(self.fields), self.service.grid._networks)
-        self.fields.append(team.field)
-        self.roster.crowd.guides = [field.guide for field in self.fields]
-        for member in team.members:
-            self._follow_field(member, team.field)
-
-    def _drop_field(self, team: Team) -> None:
-        """The last field takes over its number."""
-        field, team.field = team.field, None
-        if field is not None:
-            self.service._stop(field)
-            last, guides = self.fields.pop(), self.roster.agents.guide
-            if last is not field:
-                guides[guides == last.index] = field.index
-                self.fields[field.index], last.index = last, field.index
-            self.roster.crowd.guides = [field.guide for field in self.fields]
 
     def _follow_field(self, member: Member, field: SharedField) -> None:
         self._cancel(member)
@@ -226,7 +118,7 @@ class Planner:
         changed, team = network is not member.network, member.team
         self.roster.set_body(member, radius, network)
         if team is not None:
-            self._join(member, team.goal, self.roster.agents.stop_distance[member.slot])
+            self.goals.join(member, team.goal)
             if changed and self.roster.agents.activity[member.slot] != ON_LINK:
                 self.restart(member)
             self._unplanned[member] = False
@@ -259,11 +151,7 @@ class Planner:
         for box, *kinds in changes if len(changes) <= SEPARATE_REVIEWS else [_merged(changes)]:
             low, high = (corner + complex(*xy) * cells.cell_size for xy in (box[:2], box[2:]))
             review_routes(self.roster.crowd, (low, high), *kinds)
-        for field in self.fields:
-            self._forget_room(field.goal)
-        if any(change.links for change in changes):
-            for field in self.fields:
-                field.guide.ready = False
+        self.goals.follow_edits(links=any(change.links for change in changes))
         return True
 
     def heed(self, member: Member, events: int) -> None:
@@ -306,25 +194,12 @@ class Planner:
         return aim.real, aim.imag
 
     def update(self, dt: float) -> None:
-        for goal in self._moving_goals:
-            self._follow_target(goal, dt)
-        self._close_ranks()
-        self._measure_one_room()
+        self.goals.follow_targets(dt)
         if self._unplanned:
             self._plan_some()
-        for field in self.fields:
-            if field.is_stale():
-                self.service._start(field, field.remake)
+        self.goals.update()
         self.service.update()
         renew_routes(self.roster.crowd, dt)
-        self._updates += 1
-
-    def _close_ranks(self) -> None:
-        """Those that settled behind a mate that has gone try once more to get nearer."""
-        returns_left = self.roster.agents.returns_left
-        while self._thinned:
-            slots = [member.slot for member in self._thinned.popitem()[0].members]
-            returns_left[slots] = returns_left[slots].clip(min=1)
 
     def _plan_some(self) -> None:
         """Joining a field is so cheap that it counts for a fraction of a plan."""
@@ -336,8 +211,9 @@ class Planner:
                 continue
             if allowance <= 0:
                 return
-            if team.field is None and self._deserves_field(team):
-                self._add_field(team)
+            if team.field is None and (field := self.goals.add_field(team)):
+                for mate in team.members:
+                    self._follow_field(mate, field)
             if team.field is not None:
                 self._follow_field(member, team.field)
                 del self._unplanned[member]
@@ -345,17 +221,6 @@ class Planner:
             elif member.request is None:
                 self._request(member, team.goal.position, self._unplanned.pop(member))
                 allowance -= 4
-
-    def _deserves_field(self, team: Team) -> bool:
-        goal = team.goal
-        if goal.safe_distance is not None:
-            return True
-        if goal.target is not None:
-            enough = len(team.members) >= CHASERS_PER_FIELD
-        else:  # A point that is new may be gone by the next update.
-            enough = len(team.members) >= WALKERS_PER_FIELD and goal.made_in < self._updates
-        most = min(max(FIELD_BYTES // (20 * team.network.cells.blocked.size), 2), MAX_FIELDS)
-        return enough and len(self.fields) < most
 
     def _request(self, member: Member, goal: Point, optional: bool) -> None:
         agents = self.roster.agents

@@ -22,7 +22,7 @@ from .path import Path
 from .scratch import add_goals, blank_field, new_field, spread_field
 
 # Work is counted in nodes of a flow field, so that a run repeats exactly on any machine.
-DEFAULT_BUDGET = 150_000  # About a millisecond.
+DEFAULT_BUDGET = 150_000  # A millisecond or two.
 SLICE = 8192  # What one task does before the next has its turn.
 REQUEST_WORK = 1500  # Placing the ends and building a `Path`.
 WAYPOINT_WORK = 150  # Smoothing.

@@ -28,13 +28,15 @@ LAST_RESORT = 1e7  # Added to the way to a place that is only near the goal, in 
 class Goal:
     """A point or a sprite that some agents walk to, or away from."""
 
-    def __init__(self, key: Hashable, index: int, target: Any, safe_distance: float | None) -> None:
+    def __init__(
+        self, key: Hashable, index: int, target: Any, safe_distance: float | None, made_in: int
+    ) -> None:
         self.key = key
         self.index = index  # In `Crowd.goals`.
         self.target = target  # Anything with a `position`, or None for a fixed point.
         self.safe_distance = safe_distance  # Set when it is fled from.
         self.position: Point = (0.0, 0.0)
-        self.made_in = 0  # The number of the update.
+        self.made_in = made_in  # The number of the update.
         self.teams: dict[Network, Team] = {}
 
 
