@@ -19,7 +19,7 @@ from .scratch import UNLIMITED, grow_route, new_route, new_search
 
 # Work is counted in nodes of a field. One node of a search takes about as long as this many.
 SEARCH_NODE_WORK = 16
-FIRST_LANDMARK_WORK = 14  # Per cell. It buys every landmark on most maps, and half on pure noise.
+FIRST_LANDMARK_WORK = 9  # Per cell. It buys every landmark on most maps, and half on pure noise.
 
 
 class Finder:
