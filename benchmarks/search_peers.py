@@ -85,4 +85,3 @@ def tcod_field(costs: Costs) -> Callable[[Cell], None]:
 
 
 WEIGHTED = {"pyastar2d": pyastar, "tcod": tcod_astar, "w9-pathfinding": w9}
-FAST = {"nano-astar": nano, **WEIGHTED}

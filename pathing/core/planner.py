@@ -228,7 +228,7 @@ class Planner:
             agents.route_goal[member.slot] = complex(*goal)
         question = (member.network, self._position(member), goal, self._radius(member), True)
         member.request = request = self.service._ask(question)
-        request.on_done = partial(self._take_answer, member, goal, optional)
+        request._on_done = partial(self._take_answer, member, goal, optional)
         if request.done:
             self._take_answer(member, goal, optional)
 

@@ -36,18 +36,18 @@ Question = tuple[Network, Point, Point, float, bool]  # With start, goal, radius
 class PathRequest:
     """A promise of a path. Once `done`, `path` holds it, or `None` if there is no way."""
 
-    __slots__ = ("_question", "cancelled", "done", "on_done", "path")
+    __slots__ = ("_on_done", "_question", "cancelled", "done", "path")
 
     def __init__(self, question: Question) -> None:
         self._question = question
         self.done = False
         self.cancelled = False
         self.path: Path | None = None
-        self.on_done: Callable[[], None] | None = None
+        self._on_done: Callable[[], None] | None = None
 
     def cancel(self) -> None:
         """Withdraw the request. If it is not done yet, it never will be."""
-        self.cancelled, self.on_done = not self.done, None
+        self.cancelled, self._on_done = not self.done, None
 
 
 class PathService:
@@ -174,7 +174,7 @@ class PathService:
                 del self._answers[next(iter(self._answers))]
         if not request.cancelled:
             request.path, request.done = path and path.copy(), True
-            on_done, request.on_done = request.on_done, None
+            on_done, request._on_done = request._on_done, None
             if on_done:
                 on_done()
         return REQUEST_WORK + WAYPOINT_WORK * len(path or ())
