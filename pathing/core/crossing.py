@@ -6,12 +6,13 @@ import math
 import numpy as np
 
 from ..kernels.crowd import WALKING
+from ..kernels.geometry import GOLDEN_ANGLE
 from ..kernels.surface import sees
 from .cells import Link
 from .roster import Member, Roster
 
 # Places to try at a crowded exit, in diameters: a sunflower spiral, so the nearest come first.
-_LANDINGS = [cmath.rect(0.6 * math.sqrt(index), 2.399963 * index) for index in range(40)]
+_LANDINGS = [cmath.rect(0.6 * math.sqrt(index), GOLDEN_ANGLE * index) for index in range(40)]
 
 
 def link_ahead(roster: Roster, member: Member) -> Link | None:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..kernels.crowd import ROOM_STEPS
+from ..kernels.graph import STRAIGHT_MOVES
 from ..kernels.placing import locate
 from .finder import Finder
 from .roster import Roster
@@ -12,7 +13,6 @@ from .teams import Team
 
 OPEN_PACKING = 0.85  # The share of a cell that settled agents cover.
 LOST_TO_A_WALL = 0.19  # Less this for each wall beside it, if they are as wide as the cell.
-STRAIGHT_MOVES = 0b01010101
 
 
 def measure_room(roster: Roster, finder: Finder, team: Team) -> None:

@@ -94,9 +94,8 @@ class PathService:
         """Ask for what `Grid.find_path` gives. Asking again, with no edit since, is free."""
         radius = self._cells.check_radius(radius)
         network = self.grid._networks.get(radius, terrain_costs)
-        if (
-            network.version < 0
-        ):  # Building one cannot be cut into slices, so keep it out of `update`.
+        # Building a network cannot be cut into slices, so keep that out of `update`.
+        if network.version < 0:
             network.sync()
         ends = as_point(start, "start"), as_point(goal, "goal")
         return self._ask((network, *ends, radius, bool(partial)))
@@ -195,6 +194,16 @@ class PathService:
             work += self._answer(request, finder.searched_path(network))
         return work + finder.search.work * SEARCH_NODE_WORK
 
+    def _joins_a_queue(self, finder: Finder, request: PathRequest) -> bool:
+        """Whether several with its goal were too far for one slice, so that it need not try."""
+        if not self._long:
+            return False
+        network, start, goal, radius, _ = request._question
+        network.sync()
+        place_ends(network.graph, finder.route, (start, goal), radius, False, False)
+        waiting = self._long.get((network, finder.route.goal_node), ())
+        return finder.route.complete and len(waiting) > 3
+
     def _serve_new(self) -> Task:
         finder = self.grid._finder
         while self._new:
@@ -202,13 +211,8 @@ class PathService:
             if request.cancelled or self._recall(request):
                 yield 20
                 continue
-            network, start, goal, radius, _ = request._question
-            network.sync()
-            place_ends(network.graph, finder.route, (start, goal), radius, False, False)
-            key = (network, finder.route.goal_node)
-            # Others with this goal were too far for one slice, so it joins them at once.
-            joins = key in self._long and finder.route.complete and len(self._long[key]) > 3
-            work = 200 if joins else self._begin(finder, request)
+            network = request._question[0]
+            work = 200 if self._joins_a_queue(finder, request) else self._begin(finder, request)
             if not request.done:
                 self._long.setdefault((network, finder.route.goal_node), deque()).append(request)
                 self._start("long", self._serve_long)

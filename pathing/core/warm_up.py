@@ -1,10 +1,10 @@
 """Compiles every kernel ahead of play."""
 
-import gc
 from collections.abc import Callable
 
 from ..kernels import escape, guidance, landmarks, stepping  # noqa: F401  They import all the rest.
 from ..kernels.compiler import KERNELS
+from .collector import collector_held
 
 
 def warm_up(progress: Callable[[int, int], object] | None = None) -> None:
@@ -16,12 +16,7 @@ def warm_up(progress: Callable[[int, int], object] | None = None) -> None:
     for done, kernel in enumerate(KERNELS):
         if progress:
             progress(done, len(KERNELS))
-        collecting = gc.isenabled()
-        gc.disable()  # Numba makes so many objects that collections take a seventh of its time.
-        try:
+        with collector_held():  # Otherwise collections take a seventh of Numba's time.
             _ = kernel.entry_point
-        finally:
-            if collecting:
-                gc.enable()
     if progress:
         progress(len(KERNELS), len(KERNELS))

@@ -7,6 +7,7 @@ each other. Those at rest are walked round, and yield when they are pushed.
 
 import math
 
+from .arrival import crowd_radius, has_to_shove, is_in_place
 from .compiler import helper, inline
 from .crowd import (
     AGENT,
@@ -25,7 +26,7 @@ from .crowd import (
     Agents,
     Crowd,
 )
-from .following import crowd_radius, has_to_shove, is_in_place
+from .geometry import GOLDEN_ANGLE
 from .neighbours import MAX_RUN, NEAR, bin_at, bin_size, run_of, wrapped
 from .vectors import cross, dot, norm, scaled, to_left
 
@@ -37,7 +38,6 @@ GRIDLOCK = 1.25  # Seconds `held` after which an agent no longer waits its turn.
 FANNING = 0.2  # As a share of the speed.
 SHOVE_SHARE = 0.4  # Of a push, for the one who shoves. Less would plough through a full room.
 CRUSH = 0.91  # Two at rest with less than this share of their spacing have no room to give.
-GOLDEN_ANGLE = 2.399963
 
 
 @inline

@@ -6,6 +6,8 @@ from .compiler import inline
 
 Point = tuple[float, float]
 
+GOLDEN_ANGLE = 2.399963  # Radians. Its multiples spread evenly round a circle.
+
 
 @inline
 def length_of(x: float, y: float) -> float:

@@ -23,6 +23,7 @@ ANY_DIRECTION = 8
 
 # A node's marks: a bit for each direction that it can step in, and these.
 MOVES = 255
+STRAIGHT_MOVES = 0b01010101
 SPECIAL = 256  # The shortcuts of jump point search do not hold here, so every move is tried.
 LINKED = 512  # A link starts or ends here.
 OPEN = 1024

@@ -30,9 +30,8 @@ from .vectors import dot, in_cells, in_world, norm
 from .walls import can_walk
 
 FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
-FIELD_READS = (
-    48  # Per step, plus a share of the crowd, so that no tick is much dearer than another.
-)
+# Per update, plus a share of the crowd, so that no tick is much dearer than another.
+FIELD_READS = 48
 
 Area = tuple[complex, complex]  # The bottom-left and top-right corners.
 
@@ -64,16 +63,13 @@ def _is_worth_taking(crowd: Crowd, agent: int, goal: complex, optional: bool) ->
         return True
     cell_size = graph_of(crowd, agent).surface.cell_size
     flees = agents.guide[agent] != NONE and crowd.guides[agents.guide[agent]].flees
-    if (
-        agents.activity[agent] == RESTING and not flees
-    ):  # It stirs only for a place nearer a goal out of reach.
-        old_end = crowd.waypoints.position[agents.route_last[agent]]
-        new_end = _line_point(crowd, route.smoother.line.size - 1)
+    old_end = crowd.waypoints.position[agents.route_last[agent]]
+    new_end = _line_point(crowd, route.smoother.line.size - 1)
+    if agents.activity[agent] == RESTING and not flees:
+        # It stirs only for a place nearer a goal that is out of reach.
         return not route.complete and norm(new_end - goal) < norm(old_end - goal) - cell_size / 2
-    if optional and not route.complete:
-        old_end = crowd.waypoints.position[agents.route_last[agent]]
-        if norm(_line_point(crowd, route.smoother.line.size - 1) - old_end) > cell_size / 2:
-            return True
+    if not route.complete and norm(new_end - old_end) > cell_size / 2:
+        return True
     return not optional or route.cost < 0.99 * _cost_ahead(crowd, agent)
 
 

@@ -8,7 +8,7 @@ import math
 
 from .compiler import kernel
 from .field import AT_GOAL, Field, clear_queue, spread
-from .graph import OPEN, Graph
+from .graph import OPEN, STRAIGHT_MOVES, Graph
 from .heap import DONE, has_room, push
 from .regions import region_of
 from .structs import Floats, Ints
@@ -22,7 +22,7 @@ def choose_landmark(graph: Graph, heading: float, reaches: Floats, nodes: Ints) 
     for row in range(1, graph.surface.height - 1):
         for column in range(1, graph.width - 1):
             node = row * graph.width + column
-            if graph.marks[node] & (OPEN | 0b01010101) in (0, OPEN | 0b01010101):
+            if graph.marks[node] & (OPEN | STRAIGHT_MOVES) in (0, OPEN | STRAIGHT_MOVES):
                 continue  # Closed, or with open nodes on all four sides.
             region, reach = region_of(graph, node), column * east + row * north
             if reach > reaches[region]:

@@ -2,6 +2,7 @@
 
 import math
 
+from .arrival import check_arrival, check_rest
 from .avoidance import give_way, keep_off_goal, look_ahead, push_apart
 from .bodies import add_physics
 from .compiler import helper, inline, kernel
@@ -26,7 +27,7 @@ from .crowd import (
     Agents,
     Crowd,
 )
-from .following import check_arrival, check_rest, check_route, follow_route
+from .following import check_route, follow_route
 from .geometry import clamp
 from .neighbours import find_pairs
 from .vectors import dot, limited, norm, scaled, to_left

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..core.collector import collector_held
 from ..errors import LevelError
 from ..tiled.contents import Contents
 from ..tiled.files import Files
@@ -18,7 +19,6 @@ from ..tiled.model import Color
 from ..tiled.objects import LevelObject
 from ..tiled.reader import read_map
 from ..tiled.tags import Rules
-from .collector import collector_held
 
 if TYPE_CHECKING:
     import arcade

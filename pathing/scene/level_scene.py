@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import arcade
 
+from ..core.collector import collector_held
 from ..tiled.model import TiledMap
 from ..tiled.picture import picture_of
-from .collector import collector_held
 from .layer_sprites import LayerChange, LayerSprites
 from .tile_styles import Textures
 

@@ -9,9 +9,9 @@ import pymunk
 from numpy.typing import NDArray
 
 from ..core.cells import window
+from ..core.collector import collector_held
 from ..core.grid import Grid
 from ..kernels.surface import Box
-from .collector import collector_held
 from .footprints import Footprint
 from .obstacles import Obstacles
 from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
