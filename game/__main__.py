@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> None:
     if options.headless:
         os.environ["ARCADE_HEADLESS"] = "True"  # Arcade reads it when first imported.
     try:
-        from . import app  # Only now, as it imports Arcade, which looks for OpenGL at once.
+        from .ui import app  # Only now, as it imports Arcade, which looks for OpenGL at once.
 
         window = app.open_window()
     except Exception as error:  # pyglet has different errors for each platform and driver.

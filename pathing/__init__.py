@@ -6,18 +6,18 @@ Importing this does not import Arcade: the names that need it are loaded on firs
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .core.cells import Link
-from .core.flow_field import FlowField
-from .core.grid import Grid
-from .core.layout import Node
-from .core.path import Path
-from .core.service import PathRequest, PathService
-from .core.warm_up import warm_up
 from .errors import LevelError
+from .grid.cell_grid import Node
+from .grid.cells import Link
+from .search.flow_field import FlowField
+from .search.grid import Grid
+from .search.path import Path
+from .search.service import PathRequest, PathService
+from .startup import warm_up
 
 if TYPE_CHECKING:
     from .scene.agent import NavigationAgent, Status
-    from .scene.level import Level, LevelObject, load_level
+    from .scene.level.level import Level, LevelObject, load_level
     from .scene.manager import GridManager
     from .scene.navigation import Navigation
 
@@ -42,12 +42,12 @@ __all__ = [
 
 _SCENE_MODULES = {
     "GridManager": "manager",
-    "Level": "level",
-    "LevelObject": "level",
+    "Level": "level.level",
+    "LevelObject": "level.level",
     "Navigation": "navigation",
     "NavigationAgent": "agent",
     "Status": "agent",
-    "load_level": "level",
+    "load_level": "level.level",
 }
 
 

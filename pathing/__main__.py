@@ -12,7 +12,7 @@ from .check.inspection import Inspection
 from .check.overlay import draw_inspection
 from .check.report import report
 from .errors import LevelError
-from .scene.level import load_level
+from .scene.level.level import load_level
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import pathing
-from pathing.kernels.compiler import KERNELS
-from pathing.kernels.heap import Heap
-from pathing.kernels.surface import pack_walls
+from pathing.grid.kernels.costmap import pack_walls
+from pathing.jit.compiler import KERNELS
+from pathing.search.kernels.heap import Heap
 
 
 def test_warming_up_leaves_nothing_to_compile():

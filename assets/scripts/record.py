@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from game.files import BUILT_IN
-from game.play_view import PlayView
+from game.ui.play_view import PlayView
 from pathing import load_level
 
 OUTPUT = Path(__file__).parent.parent.parent / "docs" / "images" / "demo.gif"

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.grid import Grid
-from ..scene.level import Level, LevelObject
-from ..tiled.ground import Ground
-from ..tiled.model import Point
+from ..scene.level.level import Level, LevelObject
+from ..search.grid import Grid
+from ..tiled.marks.ground import Ground
+from ..tiled.values import Point
 
 
 @dataclass

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from ..tiled.links import LevelLink
-from ..tiled.model import Point
+from ..tiled.marks.links import LevelLink
+from ..tiled.values import Point
 from .inspection import Inspection
 from .painter import paint_map
 

@@ -7,9 +7,9 @@ import math
 import numpy as np
 from PIL import Image
 
+from ..tiled.drawing.picture import Look, PictureLayer, picture_of
 from ..tiled.limits import MAX_IMAGE_PIXELS
 from ..tiled.model import TiledMap
-from ..tiled.picture import Look, PictureLayer, picture_of
 
 
 def paint_map(tiled_map: TiledMap, scale: float = 1) -> Image.Image:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..tiled.ground import Ground
-from ..tiled.links import LevelLink
-from ..tiled.model import Point
+from ..tiled.marks.ground import Ground
+from ..tiled.marks.links import LevelLink
 from ..tiled.objects import LevelObject
+from ..tiled.values import Point
 from .inspection import Inspection, Region
 
 _MOST_LINES = 20  # of regions or objects; the image shows them all

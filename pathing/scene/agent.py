@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from pyglet.event import EventDispatcher
 
-from ..core.cells import Link
-from ..core.checks import Point, PointLike, as_number, as_point, as_points
-from ..core.crossing import exit_ahead
-from ..core.path import Path
-from ..core.planner import Planner
-from ..core.roster import Member
-from ..kernels import crowd
+from ..checks import Point, PointLike, as_number, as_point, as_points
+from ..crowd.crossing import exit_ahead
+from ..crowd.kernels import state as crowd
+from ..crowd.planner import Planner
+from ..crowd.table import Member
+from ..grid.cells import Link
+from ..search.path import Path
 from .orders import Chase, Flee, GoTo, Order, Patrol, Wander, Watch
 from .sprites import position_of
 

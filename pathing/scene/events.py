@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING
 
-from ..core.crossing import cross, link_ahead
-from ..core.planner import Planner
-from ..kernels import crowd
-from ..kernels.stepping import list_changes
+from ..crowd.crossing import cross, link_ahead
+from ..crowd.kernels import state as crowd
+from ..crowd.kernels.stepping import list_changes
+from ..crowd.planner import Planner
 from .agent import EVENTS, NavigationAgent
-from .movers import Movers
 from .orders import Order
+from .position_sync import Movers
 
 if TYPE_CHECKING:
-    from ..core.roster import Member
+    from ..crowd.table import Member
 
 ARRIVAL = "arrival"  # Not an event: the order's turn, after the game's handlers.
 _PLANNING = crowd.NEEDS_PLAN | crowd.MAY_IMPROVE | crowd.OFF_FIELD

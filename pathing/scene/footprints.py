@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.cells import window
-from ..core.checks import Cell, Point, PointLike, as_cell, as_number, as_point, check_size
-from ..core.grid import Grid
-from ..kernels.surface import Box
+from ..checks import Cell, Point, PointLike, as_cell, as_number, as_point, check_size
+from ..grid.cells import window
+from ..grid.kernels.costmap import Box
+from ..search.grid import Grid
 from ..tiled.raster import TOLERANCE, rasterize
 from ..tiled.shapes import add, box, turn
 

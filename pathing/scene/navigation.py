@@ -14,23 +14,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pyglet.event import EventDispatcher
 
-from ..core.checks import PointLike, as_number, as_point
-from ..core.crowd_view import CrowdView
-from ..core.grid import Grid, TerrainCosts
-from ..core.planner import Planner
-from ..core.roster import Roster
-from ..core.service import PathService
-from ..core.warm_up import warm_up
+from ..checks import PointLike, as_number, as_point
+from ..crowd.arrays import CrowdView
+from ..crowd.kernels import state as crowd
+from ..crowd.kernels.stepping import step_crowd
+from ..crowd.kernels.walls import find_footings
+from ..crowd.planner import Planner
+from ..crowd.table import Roster
 from ..errors import LevelError
-from ..kernels import crowd
-from ..kernels.stepping import step_crowd
-from ..kernels.walls import find_footings
+from ..search.grid import Grid, TerrainCosts
+from ..search.service import PathService
+from ..startup import warm_up
 from .agent import NavigationAgent
 from .events import Events
 from .kills import KillWatch
 from .manager import GridManager
-from .movers import Movers
 from .orders import Chase, Order, Watch
+from .position_sync import Movers
 from .sprites import art_angle, position_of, radius_of
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from weakref import WeakSet
 
 import numpy as np
 
-from ..core.cells import window
-from ..core.grid import Grid
+from ..grid.cells import window
+from ..search.grid import Grid
 from .footprints import Footprint, Outline, as_sprites, footprint_of
 
 if TYPE_CHECKING:

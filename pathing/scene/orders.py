@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..core.checks import MAX_COORDINATE, Point
+from ..checks import MAX_COORDINATE, Point
 from .sprites import radius_of
 
 if TYPE_CHECKING:

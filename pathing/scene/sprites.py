@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.checks import MAX_COORDINATE, Point, as_number, as_point
-from ..core.roster import Roster
-from ..kernels.crowd import BY_US
+from ..checks import MAX_COORDINATE, Point, as_number, as_point
+from ..crowd.kernels.state import BY_US
+from ..crowd.table import Roster
 
 # Which way a sprite's art points, in degrees anticlockwise from right.
 FACINGS = {"right": 0.0, "up": 90.0, "left": 180.0, "down": 270.0}

@@ -1,5 +1,5 @@
 """Tiled maps as plain data. Nothing here imports Arcade.
 
-`reader` turns files into the `model`; `tags` and `patches` find what blocks and where; `ground`
-puts that onto square cells; `picture` lists what to draw. `contents` holds one reading of a map.
+`reading` turns files into the `model`. From that, `marks` finds what blocks and puts it onto square
+cells, and `drawing` lists what to draw.
 """

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import LevelError
 from .limits import MAX_NESTING, MAX_NUMBER
-from .model import Color, ObjectReference
+from .values import Color, ObjectReference
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 

@@ -17,7 +17,7 @@ from ..errors import LevelError
 from .fields import Fields
 from .files import Files, beside
 from .limits import MAX_IMAGE_PIXELS
-from .model import Color
+from .values import Color
 
 # Named, so that a map cannot reach Pillow's readers that start other programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TGA", "TIFF", "PPM", "ICO", "PCX", "DDS", "QOI")

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from .images import ImageFile
-    from .project import ClassDefaults
-    from .projection import Projection
-    from .tilesets import Tileset
+from .fields import Fields
+from .images import ImageFile
+from .projection import Projection
+from .values import Color, Point, Rectangle
 
-Point = tuple[float, float]
-Rectangle = tuple[int, int, int, int]  # of tiles: first column, first row, columns, rows
-Color = tuple[int, int, int, int]
-WHITE: Color = (255, 255, 255, 255)
+ClassDefaults = dict[tuple[str, str], dict[str, Any]]  # by use ("tile", "layer"...) and class
 
 # The top four bits of a gid.
 FLIP_HORIZONTAL = 1 << 31
@@ -28,8 +24,20 @@ TURN_120 = 1 << 28
 TILE_BITS = TURN_120 - 1
 
 
-class ObjectReference(int):
-    """The value of an object property: the id of the object that it points at, or 0."""
+class Tileset(Protocol):
+    """A set of tiles, and how they are drawn."""
+
+    name: str
+    offset: Point
+    alignment: Point | None  # of a tile object, as fractions from its bottom-left corner
+    fills_cell: bool
+    keeps_aspect: bool
+    isometric_grid: tuple[int, int] | None  # the size of the grid that collision shapes lie on
+    entries: dict[int, Fields]  # what the file says about single tiles, by id
+
+    def __contains__(self, number: int) -> bool: ...
+
+    def __getitem__(self, number: int) -> Tile: ...
 
 
 @dataclass(eq=False, kw_only=True)

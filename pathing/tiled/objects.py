@@ -6,9 +6,10 @@ import copy
 from dataclasses import dataclass
 from typing import Any
 
-from .model import MapObject, ObjectLayer, Point
+from .model import MapObject, ObjectLayer
 from .projection import Projection
 from .shapes import object_outline
+from .values import Point
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .fields import Fields
-from .model import Point
+from .values import Point
 
 Numbers = Any  # a number, or an array of them
 Indices = NDArray[np.intp]

@@ -14,11 +14,11 @@ from .model import (
     FlippedTile,
     Layer,
     MapObject,
-    Point,
     Tile,
 )
 from .projection import Projection
 from .raster import Outline
+from .values import Point
 
 _QUARTER_STEPS = 12  # straight pieces to a quarter of an ellipse: within 0.3% of its radius
 

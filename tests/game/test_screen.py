@@ -11,10 +11,10 @@ from arcade import key
 from PIL import Image
 
 from game.__main__ import main
-from game.controls import GIZMO_KEYS
 from game.files import BUILT_IN, LEVELS
-from game.loading import LoadingView
-from game.play_view import PlayView
+from game.ui.controls import GIZMO_KEYS
+from game.ui.loading import LoadingView
+from game.ui.play_view import PlayView
 from game.world import Outcome
 from pathing import load_level
 

@@ -10,8 +10,8 @@ import pytest
 import zstandard
 
 from pathing import LevelError, load_level
-from pathing.tiled.documents import parse_document
-from pathing.tiled.picture import picture_of
+from pathing.tiled.drawing.picture import picture_of
+from pathing.tiled.reading.documents import parse_document
 
 from .maps import chunks, element, layer, map_text, objects, properties, save, thing, tile, tileset
 

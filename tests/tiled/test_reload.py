@@ -193,7 +193,7 @@ def test_a_reloaded_scene_looks_like_a_fresh_one(write, window, tile_size):
 
 
 def test_a_reload_in_small_steps_changes_the_revision_last(write, monkeypatch):
-    monkeypatch.setattr("pathing.scene.level._SECONDS_PER_POLL", 0)
+    monkeypatch.setattr("pathing.scene.level.level._SECONDS_PER_POLL", 0)
     level = load_level(write(layer("Walls", "1"), size=(50, 50)))
     walls, counts = level.scene["Walls"], set()
     write(layer("Walls", [[1] * 50] * 50), size=(50, 50))

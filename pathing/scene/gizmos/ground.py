@@ -8,8 +8,8 @@ import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
-from ...core.grid import Grid
-from ...kernels.geometry import GOLDEN_ANGLE
+from ...grid.kernels.geometry import GOLDEN_ANGLE
+from ...search.grid import Grid
 from . import palette
 from .canvas import Sight
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import arcade
 import numpy as np
 
-from ...core.checks import PointLike
+from ...checks import PointLike
 from . import palette
 from .canvas import Canvas, Floats, plain_blending
 from .ground import GroundPicture, Layers, terrain_color

@@ -1,0 +1,1 @@
+"""Compiled loops. They trust their input: the folder above checks it."""

@@ -1,0 +1,265 @@
+"""Gives agents their routes, and notices when a route has gone out of date."""
+
+import math
+
+from ...grid.kernels.costmap import cell_index, is_open, walk_cost
+from ...grid.kernels.geometry import clamp
+from ...grid.kernels.graph import NARROW, place_of
+from ...grid.kernels.placing import attach
+from ...grid.kernels.regions import region_of
+from ...jit import Ints, helper, inline, kernel
+from ...search.kernels.polyline import LOOSE, append, restart
+from ...search.kernels.query import place_start, shape_path, trace_field
+from .state import (
+    MAY_IMPROVE,
+    NEEDS_PLAN,
+    NONE,
+    OFF_FIELD,
+    ON_LINK,
+    PATH_CHANGED,
+    PLANNING,
+    RESTING,
+    WALKING,
+    Crowd,
+    goal_of,
+    graph_of,
+    has_route,
+)
+from .vectors import dot, in_cells, in_world, norm
+from .walls import can_walk
+
+FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
+# Per update, plus a share of the crowd, so that no tick is much dearer than another.
+FIELD_READS = 48
+
+Area = tuple[complex, complex]  # The bottom-left and top-right corners.
+
+
+@inline
+def _line_point(crowd: Crowd, index: int) -> complex:
+    points = crowd.route.smoother.line.points
+    return complex(points[index, 0], points[index, 1])
+
+
+@helper
+def _cost_ahead(crowd: Crowd, agent: int) -> float:
+    agents, waypoints, graph = crowd.agents, crowd.waypoints, graph_of(crowd, agent)
+    here, link, cost = in_cells(graph.surface, agents.position[agent]), NONE, 0.0
+    for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
+        there = in_cells(graph.surface, waypoints.position[row])
+        if link == NONE:
+            cost += walk_cost(graph.surface, here, there)[0]
+        elif link < len(graph.links.costs):
+            cost += graph.links.costs[link]
+        here, link = there, waypoints.link[row]
+    return cost * graph.surface.cell_size
+
+
+@helper
+def _is_worth_taking(crowd: Crowd, agent: int, goal: complex, optional: bool) -> bool:
+    agents, route = crowd.agents, crowd.route
+    if agents.activity[agent] == PLANNING or route.complete != agents.route_complete[agent]:
+        return True
+    cell_size = graph_of(crowd, agent).surface.cell_size
+    flees = agents.guide[agent] != NONE and crowd.guides[agents.guide[agent]].flees
+    old_end = crowd.waypoints.position[agents.route_last[agent]]
+    new_end = _line_point(crowd, route.smoother.line.size - 1)
+    if agents.activity[agent] == RESTING and not flees:
+        # It stirs only for a place nearer a goal that is out of reach.
+        return not route.complete and norm(new_end - goal) < norm(old_end - goal) - cell_size / 2
+    if not route.complete and norm(new_end - old_end) > cell_size / 2:
+        return True
+    return not optional or route.cost < 0.99 * _cost_ahead(crowd, agent)
+
+
+@kernel
+def offer_route(crowd: Crowd, agent: int, goal: complex, beyond: float, optional: bool) -> bool:
+    """Take the path in `crowd.route`, planned for `goal`, unless the old way is as good.
+
+    `beyond` is the length of the way after its end, or negative if it ends there.
+    """
+    agents, waypoints, line = crowd.agents, crowd.waypoints, crowd.route.smoother.line
+    agents.route_age[agent] = 0
+    if not _is_worth_taking(crowd, agent, goal, optional):
+        return False
+    first, size = agents.route_first[agent], min(line.size, agents.route_room[agent])
+    agents.route_final[agent] = beyond < 0 and size == line.size
+    if beyond < 0:
+        beyond = norm(goal - _line_point(crowd, line.size - 1)) * crowd.route.complete
+    for index in range(line.size - 1, -1, -1):
+        if line.kinds[index] >= 0:  # What lies across a link is never within reach.
+            beyond += agents.stop_distance[agent] + agents.radius[agent]
+        elif index + 1 < line.size:
+            beyond += norm(_line_point(crowd, index + 1) - _line_point(crowd, index))
+        if index < size:
+            waypoints.position[first + index] = _line_point(crowd, index)
+            waypoints.beyond[first + index] = beyond
+            waypoints.link[first + index] = (
+                max(line.kinds[index], NONE) if index + 1 < size else NONE
+            )
+    # Reading a field again mostly gives the same way, which is no news.
+    news = agents.guide[agent] == NONE or agents.activity[agent] != WALKING
+    detour = abs(beyond - agents.remaining[agent]) > 0.1 * beyond + 4 * agents.radius[agent]
+    if size > 1 and (news or detour or goal != agents.route_goal[agent]):
+        agents.events[agent] |= PATH_CHANGED
+    agents.route_next[agent] = first + (size > 1 and line.kinds[0] < 0)
+    agents.route_last[agent] = first + size - 1
+    agents.finished[agent] &= crowd.route.complete == agents.route_complete[agent]
+    agents.route_complete[agent], agents.route_goal[agent] = crowd.route.complete, goal
+    agents.remaining[agent], agents.activity[agent] = beyond, WALKING
+    return True
+
+
+@inline
+def _stay(crowd: Crowd, agent: int) -> None:
+    """Give an agent a route that ends where it is."""
+    agents, route = crowd.agents, crowd.route
+    restart(route.smoother.line)
+    append(route.smoother.line, (agents.position[agent].real, agents.position[agent].imag), LOOSE)
+    route.complete = False
+    offer_route(crowd, agent, goal_of(crowd, agent), -1.0, False)
+
+
+@inline
+def _read_field(crowd: Crowd, agent: int) -> None:
+    agents, route, graph = crowd.agents, crowd.route, graph_of(crowd, agent)
+    guide, surface = crowd.guides[agents.guide[agent]], graph.surface
+    radius = agents.radius[agent] / surface.cell_size
+    placed = place_start(graph, route, in_cells(surface, agents.position[agent]), radius)
+    level = guide.field.distances[route.start_node]
+    if not placed or (level == math.inf and not guide.flees):
+        agents.events[agent] |= OFF_FIELD
+        agents.route_age[agent] = 0
+        return
+    if level == math.inf or (guide.flees and agents.finished[agent] and level < guide.calm_below):
+        _stay(crowd, agent)
+        return
+    at_end = trace_field(graph, guide.field, route, FIELD_TURNS)
+    route.smooth = True
+    route.complete = route.goal_node == guide.goal_node or (not at_end and guide.goal_node != 0)
+    route.goal_x, route.goal_y = place_of(graph, route.goal_node)
+    goal = complex(guide.goal_x, guide.goal_y)
+    if at_end and route.complete:  # The goal may have moved since, within its cell or out of it.
+        node, place = attach(graph, in_cells(surface, goal_of(crowd, agent)), radius)
+        if node == route.goal_node:
+            goal, route.goal_x, route.goal_y = goal_of(crowd, agent), place[0], place[1]
+            route.asked[1, 0], route.asked[1, 1] = goal.real, goal.imag
+        else:
+            goal = in_world(surface, (route.goal_x, route.goal_y))
+    beyond = guide.field.distances[route.goal_node] * surface.cell_size / surface.cheapest
+    if shape_path(graph, route):
+        offer_route(crowd, agent, goal, -1.0 if at_end else beyond, False)
+
+
+@inline
+def _is_stale(crowd: Crowd, agent: int) -> bool:
+    """The nearer its goal, the sooner an agent reacts to the goal's moving."""
+    agents = crowd.agents
+    age, remaining = agents.route_age[agent], agents.remaining[agent]
+    if agents.activity[agent] != WALKING:
+        return age == math.inf or agents.activity[agent] == PLANNING
+    if age < 0.1:
+        return False
+    drift = goal_of(crowd, agent) - agents.route_goal[agent]
+    if drift == 0 and agents.route_final[agent]:
+        return age == math.inf
+    late = age > 2.5 or age * agents.speed[agent] > 0.2 * remaining
+    return late or dot(drift, drift) > (0.25 * remaining) ** 2
+
+
+@kernel
+def renew_routes(crowd: Crowd, dt: float) -> None:
+    """Read stale routes off their fields, and ask for a plan for those that have no field."""
+    agents = crowd.agents
+    reads, start = FIELD_READS + crowd.count // 48, crowd.next_to_guide % max(crowd.count, 1)
+    for turn in range(start, start + crowd.count):
+        agent = turn if turn < crowd.count else turn - crowd.count
+        if agents.goal[agent] == NONE or agents.activity[agent] == ON_LINK:
+            continue
+        agents.route_age[agent] += dt
+        if not _is_stale(crowd, agent):
+            continue
+        if agents.guide[agent] == NONE:
+            if agents.activity[agent] == WALKING:
+                agents.events[agent] |= NEEDS_PLAN
+                agents.route_age[agent] = 0
+        elif reads and crowd.guides[agents.guide[agent]].ready:
+            _read_field(crowd, agent)
+            reads -= 1
+            crowd.next_to_guide = agent + 1
+
+
+@kernel
+def list_followers(crowd: Crowd, guide: int, nodes: Ints, regions: Ints) -> int:
+    """The node and region of each agent that follows a guide and is on its graph."""
+    agents, count = crowd.agents, 0
+    for agent in range(crowd.count):
+        if agents.guide[agent] == guide:
+            graph = graph_of(crowd, agent)
+            point = in_cells(graph.surface, agents.position[agent])
+            if graph.radius <= NARROW and is_open(graph.surface, point):
+                nodes[count] = cell_index(graph.surface, point)
+            else:
+                nodes[count] = attach(graph, point, graph.radius)[0]
+            regions[count] = region_of(graph, nodes[count])
+            count += nodes[count] != 0
+    return count
+
+
+@inline
+def _gap_to(area: Area, point: complex) -> float:
+    x = clamp(point.real, area[0].real, area[1].real)
+    return norm(point - complex(x, clamp(point.imag, area[0].imag, area[1].imag)))
+
+
+@helper
+def _edit_meets_route(crowd: Crowd, agent: int, area: Area, prices: bool, links: bool) -> bool:
+    agents, waypoints = crowd.agents, crowd.waypoints
+    here, radius, by_link = agents.position[agent], agents.radius[agent], False
+    surface = graph_of(crowd, agent).surface
+    for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
+        there = waypoints.position[row]
+        near = _gap_to(area, here) + _gap_to(area, there) <= norm(there - here) + 2 * radius
+        if by_link:
+            if links:
+                return True
+        elif near and (prices or not can_walk(surface, here, there, 0.9 * radius)):
+            return True
+        here, by_link = there, waypoints.link[row] != NONE
+    return False
+
+
+@inline
+def _is_cut_off(crowd: Crowd, agent: int, area: Area) -> bool:
+    """Whether an edit has come between one that rests short of its goal, and that goal."""
+    return crowd.agents.route_complete[agent] and _edit_meets_route(
+        crowd, agent, area, False, False
+    )
+
+
+@kernel
+def review_routes(crowd: Crowd, area: Area, opens: bool, prices: bool, links: bool) -> None:
+    """After an edit, find the agents whose way it spoils or may better. See `core.Change`."""
+    agents = crowd.agents
+    for agent in range(crowd.count):
+        here = agents.position[agent]
+        agents.unsure[agent] |= _gap_to(area, here) <= agents.radius[agent]
+        if agents.goal[agent] == NONE or agents.activity[agent] in (PLANNING, ON_LINK):
+            continue
+        walking, graph = agents.activity[agent] == WALKING, graph_of(crowd, agent)
+        if not has_route(agents, agent):
+            agents.activity[agent] = PLANNING
+            agents.events[agent] |= NEEDS_PLAN
+        elif walking and _edit_meets_route(crowd, agent, area, prices, links):
+            agents.activity[agent] = PLANNING if links else WALKING
+            agents.events[agent] |= NEEDS_PLAN
+        elif not walking and _is_cut_off(crowd, agent, area):
+            agents.activity[agent], agents.finished[agent] = PLANNING, False
+            agents.events[agent] |= NEEDS_PLAN
+        elif opens and not agents.route_complete[agent]:
+            agents.events[agent] |= MAY_IMPROVE
+        elif opens and walking:
+            by_area = _gap_to(area, here) + _gap_to(area, goal_of(crowd, agent))
+            anywhere = links or len(graph.links.sources) or not graph.surface.uniform
+            if anywhere or by_area < agents.remaining[agent] + 2 * agents.radius[agent]:
+                agents.events[agent] |= MAY_IMPROVE

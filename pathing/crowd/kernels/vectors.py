@@ -1,0 +1,51 @@
+"""Crowd kernels hold a 2-D vector as one complex number, `x + y * 1j`, in world units."""
+
+import math
+
+from ...grid.kernels.costmap import Surface, to_cells, to_world
+from ...grid.kernels.geometry import Point
+from ...jit import inline
+
+
+@inline
+def dot(a: complex, b: complex) -> float:
+    return a.real * b.real + a.imag * b.imag
+
+
+@inline
+def cross(a: complex, b: complex) -> float:
+    """Positive when `b` points to the left of `a`."""
+    return a.real * b.imag - a.imag * b.real
+
+
+@inline
+def norm(vector: complex) -> float:
+    return math.sqrt(dot(vector, vector))
+
+
+@inline
+def scaled(vector: complex, factor: float) -> complex:
+    """Half the work of `vector * factor`, which is a full complex product."""
+    return complex(vector.real * factor, vector.imag * factor)
+
+
+@inline
+def to_left(vector: complex) -> complex:
+    return complex(-vector.imag, vector.real)
+
+
+@inline
+def limited(vector: complex, length: float) -> complex:
+    square = dot(vector, vector)
+    return vector if square <= length * length else scaled(vector, length / math.sqrt(square))
+
+
+@inline
+def in_cells(surface: Surface, position: complex) -> Point:
+    return to_cells(surface, (position.real, position.imag))
+
+
+@inline
+def in_world(surface: Surface, point: Point) -> complex:
+    x, y = to_world(surface, point)
+    return complex(x, y)

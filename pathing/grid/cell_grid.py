@@ -1,0 +1,248 @@
+"""A grid's cells: where they are, what they hold, and edits to them."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..checks import (
+    DIAGONAL_RULES,
+    Cell,
+    Point,
+    PointLike,
+    as_cell,
+    as_cost,
+    as_costs,
+    as_mask,
+    as_number,
+    as_point,
+)
+from ..limits import MAX_LINKS
+from .cells import Cells, Change, Link, locked
+from .kernels.costmap import Box
+
+
+class Node(NamedTuple):
+    """A snapshot of one cell."""
+
+    cell: Cell
+    index: int  # type: ignore[assignment]
+    center: Point
+    walkable: bool
+    cost: float
+
+
+class Layout:
+    """The half of `Grid` that never searches."""
+
+    def __init__(
+        self,
+        blocked: ArrayLike,
+        costs: ArrayLike | None,
+        origin: PointLike,
+        cell_size: float,
+        diagonals: str,
+        terrain: Mapping[str, ArrayLike] | None,
+    ) -> None:
+        mask = as_mask(blocked, "blocked")
+        if diagonals not in DIAGONAL_RULES:
+            raise ValueError(f"diagonals must be one of {DIAGONAL_RULES}, not {diagonals!r}")
+        corner, size = as_point(origin, "origin"), as_number(cell_size, "cell_size")
+        if size < 1e-9 * max(abs(corner[0]), abs(corner[1]), 1):
+            raise ValueError(f"cell_size {size:g} is too small to tell cells apart at {corner}")
+        self._cells = cells = Cells(mask.shape, corner, size, DIAGONAL_RULES.index(diagonals))
+        cells.blocked[1:-1, 1:-1] = cells.walls[1:-1, 1:-1] = mask
+        if costs is not None:
+            cells.costs[1:-1, 1:-1] = as_costs(costs, "costs", mask.shape)
+        for name, ground in _checked_terrain(terrain, mask.shape).items():
+            self._terrain_table(name)[1:-1, 1:-1] = ground
+
+    @property
+    def origin(self) -> Point:
+        """The bottom-left corner, in the world."""
+        return self._cells.origin
+
+    @property
+    def cell_size(self) -> float:
+        return self._cells.cell_size
+
+    @property
+    def columns(self) -> int:
+        return self._cells.width - 2
+
+    @property
+    def rows(self) -> int:
+        return self._cells.height - 2
+
+    @property
+    def diagonals(self) -> str:
+        return DIAGONAL_RULES[self._cells.rule]
+
+    @property
+    def version(self) -> int:
+        """Goes up with every edit that changes something."""
+        return self._cells.version
+
+    @property
+    def blocked(self) -> NDArray[np.bool_]:
+        """A read-only, live `[row, column]` view."""
+        return _read_only(self._cells.blocked)
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """A read-only, live `[row, column]` view."""
+        return _read_only(self._cells.costs)
+
+    @property
+    def terrain(self) -> dict[str, NDArray[np.bool_]]:
+        """Read-only, live `[row, column]` views, by name."""
+        return {name: _read_only(table) for name, table in self._cells.terrain.items()}
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return tuple(self._cells.links)
+
+    def cell_at(self, point: PointLike) -> Cell | None:
+        """The cell that holds a point, or `None` outside the grid."""
+        (x, y), (left, bottom) = as_point(point, "point"), self.origin
+        column, row = (
+            math.floor((x - left) / self.cell_size),
+            math.floor((y - bottom) / self.cell_size),
+        )
+        return (column, row) if 0 <= column < self.columns and 0 <= row < self.rows else None
+
+    def center_of(self, cell: Cell) -> Point:
+        (column, row), (left, bottom) = as_cell(cell, "cell"), self.origin
+        return left + (column + 0.5) * self.cell_size, bottom + (row + 0.5) * self.cell_size
+
+    def index_of(self, cell: Cell) -> int:
+        """A cell's number: `row * columns + column`."""
+        column, row = self._check_cell(cell)
+        return row * self.columns + column
+
+    def cell_of(self, index: int) -> Cell:
+        row, column = divmod(index, self.columns)
+        return self._check_cell((column, row))
+
+    def is_walkable(self, point: PointLike) -> bool:
+        cell = self.cell_at(point)
+        return cell is not None and not self._cells.blocked[cell[1] + 1, cell[0] + 1]
+
+    def node(self, cell: Cell) -> Node:
+        column, row = cell = self._check_cell(cell)
+        walkable = not self._cells.blocked[row + 1, column + 1]
+        cost = float(self._cells.costs[row + 1, column + 1])
+        return Node(cell, self.index_of(cell), self.center_of(cell), walkable, cost)
+
+    @locked
+    def set_blocked(self, cell: Cell, blocked: bool = True, *, size: Cell | None = None) -> None:
+        """Close or open a cell, or a rectangle of `size` cells with that one at its bottom left."""
+        cells, blocked = self._cells, bool(blocked)
+        box = self._box(cell, size)
+        if size is not None:
+            cells.write(cells.walls, box, blocked)
+        elif cells.walls[box[1], box[0]] != blocked:  # The common case, without array overhead.
+            cells.walls[box[1], box[0]] = blocked
+            cells.blocked[box[1], box[0]] = blocked or cells.covered[box[1], box[0]]
+            cells.record(Change(box, opens=not blocked))
+
+    @locked
+    def set_cost(self, cell: Cell, cost: float, *, size: Cell | None = None) -> None:
+        """Price a cell or a rectangle."""
+        self._cells.write(self._cells.costs, self._box(cell, size), as_cost(cost, "cost"))
+
+    @locked
+    def set_terrain(
+        self, cell: Cell, name: str, present: bool = True, *, size: Cell | None = None
+    ) -> None:
+        """Put named terrain on a cell or a rectangle, or take it off."""
+        box = self._box(cell, size)
+        self._cells.write(self._terrain_table(_checked_name(name)), box, bool(present))
+
+    @locked
+    def paste(
+        self,
+        cell: Cell = (0, 0),
+        *,
+        blocked: ArrayLike | None = None,
+        costs: ArrayLike | None = None,
+        terrain: Mapping[str, ArrayLike] | None = None,
+    ) -> None:
+        """Write arrays with `cell` at their bottom left. Only cells that differ count as edits."""
+        cells = self._cells
+        writes: list[tuple[Any, NDArray[Any]]] = list(_checked_terrain(terrain, None).items())
+        if blocked is not None:
+            writes.append((cells.walls, as_mask(blocked, "blocked")))
+        if costs is not None:
+            writes.append((cells.costs, as_costs(costs, "costs", None)))
+        boxes = [self._box(cell, (values.shape[1], values.shape[0])) for _, values in writes]
+        for (table, values), box in zip(writes, boxes, strict=True):
+            cells.write(
+                self._terrain_table(table) if isinstance(table, str) else table, box, values
+            )
+
+    @locked
+    def add_link(
+        self, a: PointLike, b: PointLike, *, cost: float = 0, bidirectional: bool = True
+    ) -> Link:
+        """Join two points with a teleporter, stairs or a one-way drop from `a` to `b`."""
+        start, end = as_point(a, "a"), as_point(b, "b")
+        for name, point in (("a", start), ("b", end)):
+            if not self.is_walkable(point):
+                place = "off the grid" if self.cell_at(point) is None else "in a wall"
+                raise ValueError(f"a link must end on open ground, but {name}={point} is {place}")
+        if len(self._cells.links) == MAX_LINKS:
+            raise ValueError(f"a grid has at most {MAX_LINKS} links")
+        link = Link(
+            self._cells, start, end, as_number(cost, "cost", zero=True), bool(bidirectional)
+        )
+        self._cells.links.append(link)
+        self._cells.record_links(opens=True)
+        return link
+
+    def _terrain_table(self, name: str) -> NDArray[np.bool_]:
+        if name not in self._cells.terrain:
+            self._cells.terrain[name] = np.zeros_like(self._cells.blocked)
+        return self._cells.terrain[name]
+
+    def _check_cell(self, cell: Cell) -> Cell:
+        column, row = cell = as_cell(cell, "cell")
+        if not (0 <= column < self._cells.width - 2 and 0 <= row < self._cells.height - 2):
+            raise ValueError(f"cell {cell} is outside the {self.columns}x{self.rows} grid")
+        return cell
+
+    def _box(self, cell: Cell, size: Cell | None) -> Box:
+        column, row = self._check_cell(cell)
+        if size is None:
+            return column + 1, row + 1, column + 2, row + 2
+        columns, rows = as_cell(size, "size")
+        if not (0 < columns <= self.columns - column and 0 < rows <= self.rows - row):
+            raise ValueError(
+                f"size {size} from cell {cell} does not fit the {self.columns}x{self.rows} grid"
+            )
+        return column + 1, row + 1, column + 1 + columns, row + 1 + rows
+
+
+def _read_only(padded: NDArray[Any]) -> NDArray[Any]:
+    view = padded[1:-1, 1:-1]
+    view.flags.writeable = False
+    return view
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise ValueError(f"a terrain's name must be a string, not {name!r}")
+    return name
+
+
+def _checked_terrain(
+    terrain: Mapping[str, ArrayLike] | None, shape: tuple[int, ...] | None
+) -> dict[str, NDArray[np.bool_]]:
+    if terrain is not None and not isinstance(terrain, Mapping):
+        raise ValueError("terrain must be a dict of names and masks")
+    return {
+        _checked_name(name): as_mask(mask, f"terrain[{name!r}]", shape)
+        for name, mask in (terrain or {}).items()
+    }

@@ -1,0 +1,172 @@
+"""What a grid stores, and a log of its edits for everything that is derived from it."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import wraps
+from itertools import islice
+from threading import RLock
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks import Point, as_number
+from .kernels.costmap import Box
+
+LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
+PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def locked(method: Method) -> Method:
+    """Run a method of anything that has `_cells` under their lock."""
+
+    @wraps(method)
+    def run(self: Any, *arguments: Any, **options: Any) -> Any:
+        with self._cells.lock:
+            return method(self, *arguments, **options)
+
+    return cast(Method, run)
+
+
+class Change(NamedTuple):
+    box: Box  # In padded cells.
+    opens: bool  # Some way may be new or cheaper. Otherwise ways only closed or got dearer.
+    prices: bool = False  # Costs or terrain changed.
+    links: bool = False
+
+
+def window(box: Box) -> tuple[slice, slice]:
+    return slice(box[1], box[3]), slice(box[0], box[2])
+
+
+def boxes_around(differs: NDArray[np.bool_], left: int, bottom: int) -> list[Box]:
+    """Boxes that cover the true cells of a window whose corner is at `(left, bottom)`."""
+    rows, columns = np.nonzero(differs)
+    if not len(rows):
+        return []
+    patches = rows // PATCH * differs.shape[1] + columns // PATCH
+    order = np.argsort(patches, kind="stable")
+    firsts = np.flatnonzero(np.diff(patches[order], prepend=-1))
+    cells = np.column_stack([columns[order] + left, rows[order] + bottom])
+    corners = np.hstack(
+        [np.minimum.reduceat(cells, firsts), np.maximum.reduceat(cells, firsts) + 1]
+    )
+    return [tuple(box) for box in corners.tolist()]
+
+
+class Link:
+    """A teleporter, stairs or a drop between two points. `Grid.add_link` makes one."""
+
+    def __init__(
+        self, cells: "Cells", start: Point, end: Point, cost: float, bidirectional: bool
+    ) -> None:
+        self._cells = cells
+        self._start, self._end, self._cost, self._bidirectional = start, end, cost, bidirectional
+        self._enabled = True
+
+    @property
+    def start(self) -> Point:
+        return self._start
+
+    @property
+    def end(self) -> Point:
+        return self._end
+
+    @property
+    def cost(self) -> float:
+        """In world units, like the cost of a walk."""
+        return self._cost
+
+    @property
+    def bidirectional(self) -> bool:
+        return self._bidirectional
+
+    @property
+    def enabled(self) -> bool:
+        """Set this to switch the link on or off. The next query sees it."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        if bool(enabled) != self._enabled:
+            self._enabled = bool(enabled)
+            self._cells.record_links(opens=self._enabled)
+
+    def remove(self) -> None:
+        """Take the link off its grid for good."""
+        if self in self._cells.links:
+            self._cells.links.remove(self)
+            self.enabled = False
+
+    def __repr__(self) -> str:
+        return f"Link({self._start} {'<->' if self._bidirectional else '->'} {self._end})"
+
+
+class Cells:
+    """Arrays are `[row, column]`, padded with one blocked cell all round."""
+
+    def __init__(self, shape: tuple[int, ...], origin: Point, cell_size: float, rule: int) -> None:
+        self.height, self.width = shape[0] + 2, shape[1] + 2
+        self.origin = origin
+        self.cell_size = cell_size
+        self.rule = rule
+        self.blocked = np.ones((self.height, self.width), bool)
+        # `blocked` is always `walls | covered`, so that obstacles never lose what lies beneath.
+        self.walls = self.blocked.copy()
+        self.covered = np.zeros_like(self.blocked)
+        self.costs = np.ones((self.height, self.width))
+        self.terrain: dict[str, NDArray[np.bool_]] = {}
+        self.links: list[Link] = []
+        self.inside: Box = (1, 1, self.width - 1, self.height - 1)
+        self.version = 0
+        self.lock = RLock()  # Queries share scratch memory, so threads take turns.
+        self._log: deque[Change] = deque(maxlen=LOGGED_CHANGES)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, lock=RLock())
+
+    def check_radius(self, radius: float) -> float:
+        """Any radius past the grid's width is as good as that one, which kernels can handle."""
+        return min(as_number(radius, "radius", zero=True), self.width * self.cell_size)
+
+    def record(self, change: Change) -> None:
+        with self.lock:
+            self._log.append(change)
+            self.version += 1
+
+    def record_links(self, *, opens: bool) -> None:
+        self.record(Change((1, 1, 1, 1), opens, links=True))
+
+    def place_link(
+        self, link: Link, start: Point, end: Point, cost: float, bidirectional: bool
+    ) -> None:
+        """Put a link here, or move it. It keeps its switch, and whoever holds it still does."""
+        link._cells, link._start, link._end = self, start, end
+        link._cost, link._bidirectional = cost, bidirectional
+        if link not in self.links:
+            self.links.append(link)
+        self.record_links(opens=True)
+
+    def changes_since(self, version: int) -> list[Change]:
+        missed = self.version - version
+        if version < 0 or missed > len(self._log):
+            return [Change(self.inside, opens=True, prices=True, links=True)]
+        return list(islice(reversed(self._log), missed))
+
+    def write(self, table: NDArray[Any], box: Box, values: Any) -> None:
+        """Assign to a box of one of our arrays, and log the cells that really changed."""
+        old = table[window(box)]
+        differs = old != values
+        prices = table is not self.walls and table is not self.covered
+        opens = (prices and table is not self.costs) or bool(np.any(values < old))
+        old[...] = values
+        if not prices:
+            self.blocked[window(box)] = self.walls[window(box)] | self.covered[window(box)]
+        for changed in [box] if differs.all() else boxes_around(differs, box[0], box[1]):
+            self.record(Change(changed, opens, prices))

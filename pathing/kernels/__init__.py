@@ -1,1 +1,0 @@
-"""Compiled loops over arrays. They trust their input: `core` checks it."""

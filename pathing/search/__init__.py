@@ -1,0 +1,1 @@
+"""Paths and flow fields over a grid, at once or a slice at a time."""

@@ -1,0 +1,92 @@
+"""The cheapest way to the nearest of some goals, from everywhere at once."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks import Point, PointLike, as_point
+from ..grid.cells import locked
+from ..grid.kernels.placing import locate
+from .finder import Finder
+from .nav_graph import Network
+from .path import Path
+from .scratch import UNLIMITED, add_goals, blank_field, new_field, spread_field
+
+LOOK_AHEAD = 24  # Turns of the way that `direction_at` pulls taut.
+SLICE = 2048  # Nodes to expand between looks at whether a point has been reached.
+
+
+class FlowField:
+    """`Grid.flow_field` makes one. It follows edits to its grid: the next read sees them."""
+
+    def __init__(self, network: Network, finder: Finder, goals: list[Point], radius: float) -> None:
+        self._network, self._finder, self._radius = network, finder, radius
+        self._cells, self._goals = network.cells, goals
+        self._goal_nodes: dict[int, Point] = {}
+        self._field = new_field(network.cells)
+        self._version = -1
+
+    def _seed(self) -> None:
+        network = self._network
+        if self._version != network.cells.version:
+            network.sync()
+            self._version = network.version
+            nodes = {
+                locate(network.graph, goal, self._radius)[0]: goal for goal in self._goals[::-1]
+            }
+            self._goal_nodes = {node: goal for node, goal in nodes.items() if node}
+            blank_field(self._field, network.cells)
+            add_goals(network.graph, self._field, np.fromiter(self._goal_nodes, np.int32))
+
+    def _cover(self, point: Point) -> int:
+        """Spread the field as far as a point, if it is not there yet. Gives the point's node."""
+        self._seed()
+        graph, field = self._network.graph, self._field
+        node = locate(graph, point, self._radius)[0]
+        while node and field.distances[node] > field.frontier:
+            spread_field(graph, field, SLICE)
+        return node
+
+    @locked
+    def _complete(self) -> "FlowField":
+        """Spread the field over the whole grid now, rather than as it is read."""
+        self._seed()
+        spread_field(self._network.graph, self._field)
+        return self
+
+    @locked
+    def cost_at(self, point: PointLike) -> float:
+        """The cost from a point's cell to the nearest goal's; infinite where there is no way."""
+        node = self._cover(as_point(point, "point"))
+        return float(self._field.distances[node]) * self._cells.cell_size
+
+    def direction_at(self, point: PointLike) -> Point:
+        """The unit vector, at any angle, to walk along from a point.
+
+        It is `(0, 0)` on a goal, on the entrance of a link to take, and where there is no way.
+        """
+        path = self._path(as_point(point, "point"), True, LOOK_AHEAD)
+        if path is None or len(path) < 2 or 0 in path.links:
+            return 0.0, 0.0
+        (x, y), (next_x, next_y) = path[0], path[1]
+        length = math.hypot(next_x - x, next_y - y)
+        return ((next_x - x) / length, (next_y - y) / length) if length else (0.0, 0.0)
+
+    def path_from(self, point: PointLike, *, smooth: bool = True) -> Path | None:
+        """The path from a point to the nearest goal, or `None` where there is no way."""
+        return self._path(as_point(point, "point"), bool(smooth), UNLIMITED)
+
+    @locked
+    def _path(self, start: Point, smooth: bool, most_turns: int) -> Path | None:
+        self._cover(start)
+        return self._finder.field_path(
+            self._network, self._field, self._goal_nodes, start, self._radius, smooth, most_turns
+        )
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """`cost_at` for every cell, as a new `[row, column]` array."""
+        cells = self._cells
+        distances = self._complete()._field.distances.reshape(cells.height, cells.width)
+        return distances[1:-1, 1:-1] * cells.cell_size

@@ -1,0 +1,240 @@
+"""`Grid`: square cells, and every question that can be asked of them."""
+
+import math
+import random
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..checks import Cell, Point, PointLike, as_number, as_point, as_points
+from ..grid.cell_grid import Layout
+from ..grid.cells import Cells, locked
+from ..grid.kernels.costmap import sees
+from ..grid.kernels.graph import ALLOWED, STEP_X, STEP_Y
+from ..grid.kernels.placing import find_footing, locate
+from .finder import Finder
+from .flow_field import FlowField
+from .kernels.query import NO_WAY, place_ends
+from .nav_graph import Network, Networks
+from .path import Path
+
+TerrainCosts = Mapping[str, float] | None
+
+RANDOM_TRIES = 64  # If so many random cells are out of reach, few are within it: list them.
+
+
+class Grid(Layout):
+    """A map of open and blocked cells, in world coordinates with y up.
+
+    >>> grid = Grid([[0, 0, 0], [1, 1, 0], [0, 0, 0]], cell_size=32)
+    >>> grid.find_path((16, 16), (16, 80), smooth=False).length
+    192.0
+
+    Queries take the `radius` of a round body, and `terrain_costs`, which prices named terrain
+    for it: a finite cost opens that ground even where it is blocked, and `math.inf` forbids it.
+
+    Args:
+        blocked: Any 2-D array, indexed `[row, column]`, with row 0 at the bottom.
+        costs: How dear each cell is to walk, per unit of length. The default is 1.
+        origin: The bottom-left corner.
+        diagonals: When a step may be diagonal: with both cells beside it `"clear"`, with
+            `"one_side"` open, `"always"` or `"never"`. A body with a radius never cuts a corner.
+        terrain: A mask for each named kind of ground.
+    """
+
+    def __init__(
+        self,
+        blocked: ArrayLike,
+        *,
+        costs: ArrayLike | None = None,
+        origin: PointLike = (0, 0),
+        cell_size: float = 1,
+        diagonals: str = "clear",
+        terrain: Mapping[str, ArrayLike] | None = None,
+    ) -> None:
+        super().__init__(blocked, costs, origin, cell_size, diagonals, terrain)
+        self.__setstate__(self._cells)
+
+    def __getstate__(self) -> Cells:
+        """A copy or a pickle holds only the cells. The rest is derived from them."""
+        return self._cells
+
+    def __setstate__(self, cells: Cells) -> None:
+        self._cells = cells
+        self._networks = Networks(self._cells)
+        self._finder = Finder(self._cells)
+        # Finding the network takes as long as a short search, so the last one is kept at hand.
+        self._latest: tuple[Network, float] | None = None
+        self._latest_radius = 0.0
+
+    def _network(self, radius: float, terrain_costs: TerrainCosts) -> tuple[Network, float]:
+        """The network for a body, in step with every edit, and the checked radius."""
+        latest = self._latest
+        if latest is None or radius is not self._latest_radius or terrain_costs is not None:
+            checked = self._cells.check_radius(radius)
+            latest = self._networks.get(checked, terrain_costs), checked
+            if terrain_costs is None and isinstance(radius, int | float):
+                self._latest, self._latest_radius = latest, radius
+        if latest[0].version != self._cells.version:
+            latest[0].sync()
+        return latest
+
+    def neighbors(self, cell: Cell) -> list[Cell]:
+        """The open cells that are one step from this one, under the diagonal rule."""
+        column, row = self._check_cell(cell)
+        is_open = ~self._cells.blocked[row + 1 + STEP_Y, column + 1 + STEP_X]
+        moves = ALLOWED[self._cells.rule, np.packbits(is_open, bitorder="little")[0]]
+        steps = enumerate(zip(STEP_X.tolist(), STEP_Y.tolist(), strict=True))
+        return [(column + x, row + y) for direction, (x, y) in steps if moves >> direction & 1]
+
+    def find_path(
+        self,
+        start: PointLike,
+        goal: PointLike,
+        *,
+        radius: float = 0,
+        smooth: bool = True,
+        partial: bool = False,
+        terrain_costs: TerrainCosts = None,
+    ) -> Path | None:
+        """The way from one point to another, or `None` when there is none.
+
+        Args:
+            smooth: Gives a taut path at any angle that keeps `radius` clear. If the goal is too
+                near a wall for the body, it ends where the body fits and covers the goal.
+                With `False` it is the cheapest path over cell centres, every cell listed.
+            partial: If the goal cannot be reached, ends at the reachable place nearest it.
+        """
+        ends = as_point(start, "start"), as_point(goal, "goal")
+        with self._cells.lock:  # As `locked` does, less a call that would slow a short query.
+            network, radius = self._network(radius, terrain_costs)
+            return self._finder.find(network, ends, radius, smooth, partial)
+
+    def find_nearest(
+        self,
+        start: PointLike,
+        goals: Iterable[PointLike],
+        *,
+        radius: float = 0,
+        smooth: bool = True,
+        terrain_costs: TerrainCosts = None,
+    ) -> Path | None:
+        """The path to whichever goal is cheapest to reach, or `None` if none can be."""
+        start = as_point(start, "start")
+        return self._lazy_field(goals, radius, terrain_costs).path_from(start, smooth=smooth)
+
+    def flow_field(
+        self, goals: Iterable[PointLike], *, radius: float = 0, terrain_costs: TerrainCosts = None
+    ) -> FlowField:
+        """The cost and direction to the nearest goal, from everywhere."""
+        return self._lazy_field(goals, radius, terrain_costs)._complete()
+
+    @locked
+    def _lazy_field(
+        self, goals: Iterable[PointLike], radius: float, terrain_costs: TerrainCosts
+    ) -> FlowField:
+        points = as_points(goals, "goals")
+        network, radius = self._network(radius, terrain_costs)
+        return FlowField(network, self._finder, points, radius)
+
+    @locked
+    def has_line_of_sight(
+        self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
+    ) -> bool:
+        """Whether a body can go straight from `a` to `b`. Touching a wall is allowed."""
+        a, b = as_point(a, "a"), as_point(b, "b")
+        radius = self._cells.check_radius(radius)
+        view = self._networks.get(0, terrain_costs).view
+        view.sync()
+        return sees(view.surface, a, b, radius)
+
+    @locked
+    def is_reachable(
+        self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
+    ) -> bool:
+        """Whether `find_path` would find a way. It takes no search."""
+        ends = as_point(a, "a"), as_point(b, "b")
+        network, radius = self._network(radius, terrain_costs)
+        return place_ends(network.graph, self._finder.route, ends, radius, True, False) != NO_WAY
+
+    @locked
+    def cells_within(
+        self,
+        start: PointLike,
+        budget: float,
+        *,
+        radius: float = 0,
+        terrain_costs: TerrainCosts = None,
+    ) -> dict[Cell, float]:
+        """Every cell that can be reached for at most `budget`, with its cost."""
+        start, budget = (
+            as_point(start, "start"),
+            as_number(budget, "budget", zero=True, infinite=True),
+        )
+        network, radius = self._network(radius, terrain_costs)
+        nodes = self._flood(network, start, radius, budget)
+        rows, columns = np.divmod(nodes, self._cells.width)
+        cells = zip((columns - 1).tolist(), (rows - 1).tolist(), strict=True)
+        costs = self._finder.search.costs[nodes] * self.cell_size
+        return dict(zip(cells, costs.tolist(), strict=True))
+
+    def _flood(
+        self, network: Network, start: Point, radius: float, budget: float
+    ) -> NDArray[np.int32]:
+        node = locate(network.graph, start, radius)[0]
+        if not node:
+            return np.empty(0, np.int32)
+        return self._finder.flood(network, node, budget / self.cell_size)
+
+    @locked
+    def nearest_walkable(
+        self, point: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
+    ) -> Point | None:
+        """The nearest place where a body fits: the point itself if it does. `None` if nowhere."""
+        point = as_point(point, "point")
+        network, radius = self._network(radius, terrain_costs)
+        found, place = find_footing(network.graph, point, radius)
+        return place if found else None
+
+    @locked
+    def random_point(
+        self,
+        start: PointLike,
+        *,
+        within: float = math.inf,
+        seed: int | random.Random | None = None,
+        radius: float = 0,
+        terrain_costs: TerrainCosts = None,
+    ) -> Point | None:
+        """A random place that can be reached from `start` for a cost of at most `within`.
+
+        Each cell is equally likely. `None` means that the body does not fit at `start`.
+        """
+        start, within = (
+            as_point(start, "start"),
+            as_number(within, "within", zero=True, infinite=True),
+        )
+        network, radius = self._network(radius, terrain_costs)
+        dice = seed if isinstance(seed, random.Random) else random.Random(seed and int(seed))
+        for _ in range(RANDOM_TRIES if within == math.inf else 0):
+            node = dice.randrange(self._cells.blocked.size)
+            if network.graph.labels[node]:
+                place = network.place_of(node)
+                if self.is_reachable(start, place, radius=radius, terrain_costs=terrain_costs):
+                    return place
+        nodes = np.sort(self._flood(network, start, radius, within))
+        return network.place_of(int(nodes[dice.randrange(len(nodes))])) if len(nodes) else None
+
+    @locked
+    def regions(
+        self, *, radius: float = 0, terrain_costs: TerrainCosts = None
+    ) -> NDArray[np.int32]:
+        """A number for each cell, shared by those joined on foot; 0 where the body cannot stand."""
+        labels = self._network(radius, terrain_costs)[0].regions()
+        return labels.reshape(self._cells.blocked.shape)[1:-1, 1:-1]
+
+    def __repr__(self) -> str:
+        return (
+            f"Grid({self.columns}x{self.rows}, origin={self.origin}, cell_size={self.cell_size:g})"
+        )

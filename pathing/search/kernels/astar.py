@@ -1,0 +1,183 @@
+"""The path search: a resumable A* that jumps over nodes where no cheapest path needs to turn.
+
+This is jump point search (Harabor and Grastien) on precomputed straight jumps. Changes of cost,
+links and other diagonal rules mark nodes as `SPECIAL`, where it falls back to plain A* steps.
+"""
+
+import math
+
+from ...grid.kernels.graph import (
+    ANY_DIRECTION,
+    CHEAPER,
+    LINKED,
+    ROOT_TWO,
+    SPECIAL,
+    STEP_LENGTH,
+    Graph,
+    cell_of,
+    first_at_least,
+    onward_moves,
+    step_of,
+)
+from ...jit import Floats, Ints, Struct, helper, inline, kernel, trailing_zeros
+from .estimate import Estimate, aim_estimate, cost_to_goal
+from .frontier import Frontier, add, bring_up_least, clear_frontier, has_room
+from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
+
+MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
+TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
+
+# `Search.origins` packs `parent << PARENT_SHIFT | EXPANDED | arrival direction`.
+ARRIVAL = 15
+EXPANDED = 16
+PARENT_SHIFT = 5
+
+
+class Search(Struct):
+    costs: Floats  # From the start. Infinite except at `visited`, so a reset is never map-sized.
+    origins: Ints
+    visited: Ints
+    visited_count: int
+    frontier: Frontier
+    estimate: Estimate
+    goal: int
+    work: int  # Nodes expanded; callers reset it.
+
+
+@inline
+def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) -> None:
+    """Record a cheaper way to a node."""
+    if search.costs[node] == math.inf:
+        search.visited[search.visited_count] = node
+        search.visited_count += 1
+    search.costs[node] = cost
+    search.origins[node] = origin
+    if search.goal:
+        column, row = cell_of(graph, node)
+        cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
+    add(search.frontier, cost, node)
+
+
+@inline
+def _offer(graph: Graph, search: Search, node: int, cost: float, parent: int, way: int) -> None:
+    if cost < search.costs[node] * CHEAPER:
+        _reach(graph, search, node, cost, parent << PARENT_SHIFT | way)
+
+
+@inline
+def _cost_of(graph: Graph, node: int) -> float:
+    return graph.surface.cheapest if graph.surface.uniform else graph.costs[node]
+
+
+@inline
+def _jump_straight(
+    graph: Graph, search: Search, node: int, direction: int, cost: float, parent: int
+) -> None:
+    steps = int(graph.jumps[node, direction >> 1])
+    step = step_of(graph, direction)
+    to_goal = search.goal - node if step > 0 else node - search.goal
+    if 0 < to_goal <= abs(steps * step) and to_goal % abs(step) == 0:
+        steps = to_goal // abs(step)
+    if steps > 0:  # Every node entered costs the same, or the jump would have stopped sooner.
+        node += steps * step
+        _offer(graph, search, node, cost + steps * _cost_of(graph, node), parent, direction)
+
+
+@inline
+def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) -> None:
+    """Walk a diagonal, jumping straight out from each node of it."""
+    node, cost, step = parent, search.costs[parent], step_of(graph, direction)
+    for steps in range(1, MAX_DIAGONAL + 1):
+        node += step
+        cost += ROOT_TWO * _cost_of(graph, node)
+        marks = graph.marks[node]
+        if marks & SPECIAL or node == search.goal or steps == MAX_DIAGONAL:
+            _offer(graph, search, node, cost, parent, direction)
+            return
+        _jump_straight(graph, search, node, direction - 1, cost, parent)
+        _jump_straight(graph, search, node, direction + 1 & 7, cost, parent)
+        if not marks >> direction & 1:
+            return
+
+
+@inline
+def _step(graph: Graph, search: Search, node: int, moves: int) -> None:
+    """Plain A* steps. Which ones gain is a coin toss, so that is found without a branch each."""
+    cost, gains = search.costs[node], 0
+    for direction in range(8):
+        ahead = node + step_of(graph, direction)
+        total = cost + STEP_LENGTH[direction] * graph.costs[ahead]
+        gains |= (total < search.costs[ahead] * CHEAPER) << direction
+    moves &= gains
+    while moves:
+        direction = trailing_zeros(moves)
+        moves &= moves - 1
+        ahead = node + step_of(graph, direction)
+        total = cost + STEP_LENGTH[direction] * graph.costs[ahead]
+        _reach(graph, search, ahead, total, node << PARENT_SHIFT | direction)
+
+
+@inline
+def _expand(graph: Graph, search: Search, node: int) -> None:
+    cost, marks = search.costs[node], graph.marks[node]
+    moves = onward_moves(graph, node, search.origins[node] & ARRIVAL)
+    if marks & SPECIAL or not search.goal:  # A flood has to visit every node.
+        _step(graph, search, node, moves)
+        moves = 0
+    while moves:
+        direction = trailing_zeros(moves)
+        moves &= moves - 1
+        if direction & 1:
+            _jump_diagonally(graph, search, node, direction)
+        else:
+            _jump_straight(graph, search, node, direction, cost, node)
+    if marks & LINKED:
+        links = graph.links
+        link = first_at_least(links.sources, node)
+        while link < len(links.sources) and links.sources[link] == node:
+            _offer(
+                graph, search, links.targets[link], cost + links.costs[link], node, ANY_DIRECTION
+            )
+            link += 1
+
+
+@helper
+def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
+    for index in range(search.visited_count):
+        search.costs[search.visited[index]] = math.inf
+    search.visited_count = 0
+    clear_frontier(search.frontier, graph.surface.cheapest)
+    search.goal = goal
+    if goal:
+        aim_estimate(graph, search.estimate, start, goal)
+    _reach(graph, search, start, 0.0, ANY_DIRECTION)
+
+
+@kernel
+def advance_search(
+    graph: Graph, search: Search, start: int, goal: int, limit: float, budget: int
+) -> int:
+    """Expand up to `budget` nodes. A `start` of 0 resumes.
+
+    A `goal` of 0 floods: it finds the cost of every node that is within `limit`.
+    """
+    if start:
+        _begin(graph, search, start, goal)
+    heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
+    while True:
+        bring_up_least(search.frontier, search.origins, EXPANDED)
+        if heap.size == 0 or heap.keys[1] > limit:
+            break
+        if budget <= 0:
+            return OUT_OF_BUDGET
+        if not has_room(search.frontier, room):
+            return OUT_OF_ROOM
+        node = pop(heap)
+        if node == search.goal:
+            break
+        if not search.origins[node] & EXPANDED:
+            search.origins[node] |= EXPANDED
+            _expand(graph, search, node)
+            search.work += 1
+            budget -= 1
+    return DONE

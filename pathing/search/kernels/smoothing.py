@@ -1,0 +1,201 @@
+"""Pulls a polyline taut round the corners of walls and of dearer ground.
+
+Each bend `a, b, c` is dropped if the body can go straight from `a` to `c`. Otherwise `b` gives way
+to the convex hull of the corners inside the triangle. Either is only a proposal: it is kept if the
+body is clear of the walls all along it and it costs no more. Passes repeat until nothing moves.
+"""
+
+import math
+
+from ...grid.kernels.costmap import HAIR, Surface, covered, is_clear, next_cell, walk_cost
+from ...grid.kernels.geometry import Point, distance, run_per_rise, span_between, turn
+from ...jit import Struct, helper, inline
+from .polyline import LOOSE, TAUT, Polyline, append, point_at, restart
+
+MAX_PASSES = 12
+OCTAGON = math.tan(math.pi / 8)
+GAIN = 1e-9  # A smaller share of a cost is rounding.
+
+Triangle = tuple[Point, Point, Point]
+
+
+class Smoother(Struct):
+    line: Polyline  # In and out.
+    spare: Polyline
+    corners: Polyline
+    radius: float
+
+
+@inline
+def _is_ahead(point: Point, a: Point, b: Point, c: Point) -> bool:
+    """Whether a point is in front of the triangle's corner `a`, along its bisector."""
+    to_b, to_c = distance(a, b), distance(a, c)
+    x = (b[0] - a[0]) * to_c + (c[0] - a[0]) * to_b
+    y = (b[1] - a[1]) * to_c + (c[1] - a[1]) * to_b
+    return (point[0] - a[0]) * x + (point[1] - a[1]) * y > 0
+
+
+@helper
+def _add_corner(
+    smoother: Smoother, bend: Triangle, corner: Point, outward: Point, radius: float
+) -> None:
+    """Note where the body's centre would pass a corner, if that is in the way of the shortcut."""
+    a, b, c = bend
+    side = math.copysign(1.0, turn(a, b, c))
+    if side * turn(a, b, corner) < -GAIN or side * turn(b, c, corner) < -GAIN:
+        return
+    # One waypoint per corner always fits a narrow body. A wide one needs a closer fit: two.
+    facets = 1 if radius <= 0.5 else 2
+    for facet in range(facets):
+        x = corner[0] + outward[0] * radius * (OCTAGON if facet == 1 else 1.0)
+        y = corner[1] + outward[1] * radius * (OCTAGON if facet == facets - 2 else 1.0)
+        point = (x, y)
+        if side * turn(a, c, point) < 0 and _is_ahead(point, a, b, c) and _is_ahead(point, c, b, a):
+            append(smoother.corners, point, LOOSE)
+
+
+@inline
+def _is_obstacle(surface: Surface, index: int, dearest: float) -> bool:
+    return surface.blocked[index] or (not surface.uniform and surface.costs[index] > dearest)
+
+
+@helper
+def _scan_row(
+    surface: Surface, smoother: Smoother, bend: Triangle, row: int, span: Point, dearest: float
+) -> None:
+    """Note the jutting corners of the obstacles in part of a row."""
+    first, last = covered(span[0], span[1], surface.width)
+    base = row * surface.width
+    index, end = base + first, base + last
+    while index <= end:
+        if surface.uniform:
+            index = next_cell(surface, index, end, True)
+        if index <= end and _is_obstacle(surface, index, dearest):
+            radius = smoother.radius if surface.blocked[index] else HAIR
+            for corner in range(4):
+                east, north = corner & 1, corner >> 1
+                beside, above = index + 2 * east - 1, index + (2 * north - 1) * surface.width
+                if _is_obstacle(surface, beside, dearest) or _is_obstacle(surface, above, dearest):
+                    continue
+                place = (float(index - base + east), float(row + north))
+                _add_corner(smoother, bend, place, (2.0 * east - 1, 2.0 * north - 1), radius)
+            if surface.uniform:  # Only the last wall of a run has more corners.
+                index = max(index, min(next_cell(surface, index, end, False), end + 1) - 2)
+        index += 1
+
+
+@helper
+def _gather_corners(surface: Surface, smoother: Smoother, bend: Triangle, dearest: float) -> None:
+    low, middle, high = bend
+    if low[1] > middle[1]:
+        low, middle = middle, low
+    if middle[1] > high[1]:
+        middle, high = high, middle
+    if low[1] > middle[1]:
+        low, middle = middle, low
+    slopes = run_per_rise(low, high), run_per_rise(low, middle), run_per_rise(middle, high)
+    reach = smoother.radius + HAIR
+    restart(smoother.corners)
+    bottom, top = covered(low[1] - reach, high[1] + reach, surface.height - 1)
+    for row in range(max(bottom, 1), top + 1):
+        under, over = row - reach, row + 1 + reach
+        left, right = span_between(low, high, slopes[0], under, over)
+        if under <= middle[1]:
+            span = span_between(low, middle, slopes[1], under, over)
+            left, right = min(left, span[0]), max(right, span[1])
+        if over >= middle[1]:
+            span = span_between(middle, high, slopes[2], under, over)
+            left, right = min(left, span[0]), max(right, span[1])
+        _scan_row(surface, smoother, bend, row, (left - reach, right + reach), dearest)
+
+
+@inline
+def _append_hull(corners: Polyline, bend: Triangle, output: Polyline) -> None:
+    """Gift-wrap the corners from `a` to `c`."""
+    here, b, c = bend
+    side = math.copysign(1.0, turn(here, b, c))
+    for _ in range(corners.size):
+        outermost, found = c, False
+        for index in range(corners.size):
+            corner = point_at(corners, index)
+            if side * turn(here, outermost, corner) < -GAIN:
+                outermost, found = corner, True
+        if not found:
+            return
+        append(output, outermost, LOOSE)
+        here = outermost
+
+
+@helper
+def _is_shortcut(
+    surface: Surface, radius: float, output: Polyline, first: int, c: Point, limits: Point
+) -> bool:
+    """Whether the points from `first` on, and then `c`, are clear and within both limits."""
+    budget, dearest = limits
+    for index in range(first, output.size):
+        a = point_at(output, index)
+        b = point_at(output, index + 1) if index + 1 < output.size else c
+        inside = 1 <= b[0] < surface.width - 1 and 1 <= b[1] < surface.height - 1
+        if not inside:
+            return False
+        cost, peak = walk_cost(surface, a, b)
+        budget -= cost
+        if budget < 0 or peak > dearest or not is_clear(surface, a, b, radius):
+            return False
+    return True
+
+
+@inline
+def _tighten(
+    surface: Surface, smoother: Smoother, bend: Triangle, output: Polyline, wrap: bool
+) -> bool:
+    """Append what replaces `b` to `output`, which ends with `a`. False if nothing beats it."""
+    a, b, c = bend
+    before, after = walk_cost(surface, a, b), walk_cost(surface, b, c)
+    cost, dearest = before[0] + after[0], max(before[1], after[1])
+    first = output.size - 1
+    if _is_shortcut(surface, smoother.radius, output, first, c, (cost * (1 + GAIN), dearest)):
+        return True
+    if not wrap:
+        return False
+    _gather_corners(surface, smoother, bend, dearest)
+    _append_hull(smoother.corners, bend, output)
+    limits = (cost * (1 - GAIN), dearest)
+    if output.size > first + 1 and _is_shortcut(surface, smoother.radius, output, first, c, limits):
+        return True
+    output.size = first + 1
+    return False
+
+
+@helper
+def _pull(
+    surface: Surface, smoother: Smoother, line: Polyline, output: Polyline, wrap: bool
+) -> bool:
+    """One pass from `line` into `output`. True if anything moved."""
+    restart(output)
+    append(output, point_at(line, 0), line.kinds[0])
+    moved = False
+    for index in range(1, line.size):
+        last, kind = output.size - 1, line.kinds[index]
+        if kind == LOOSE and index + 1 < line.size and output.kinds[last] < 0:
+            bend = (point_at(output, last), point_at(line, index), point_at(line, index + 1))
+            if _tighten(surface, smoother, bend, output, wrap):
+                output.kinds[last] = LOOSE
+                line.kinds[index + 1] = max(line.kinds[index + 1], LOOSE)
+                moved = True
+                continue
+            kind = TAUT if wrap else LOOSE
+        append(output, point_at(line, index), kind)
+    return moved
+
+
+@helper
+def pull_taut(surface: Surface, smoother: Smoother) -> None:
+    """Smooth `smoother.line`. The first pass only drops points, which leaves fewer to wrap."""
+    line, spare = smoother.line, smoother.spare
+    for round in range(MAX_PASSES // 2):
+        _pull(surface, smoother, line, spare, round > 0)
+        moved = _pull(surface, smoother, spare, line, True)
+        line.overflowed |= spare.overflowed
+        if line.overflowed or not moved:
+            return

@@ -1,0 +1,1 @@
+"""What to draw for a map, as plain data."""

@@ -1,0 +1,1 @@
+"""What a map's marks mean: obstacles, costs, terrain and links."""

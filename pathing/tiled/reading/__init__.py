@@ -1,0 +1,1 @@
+"""Tiled's XML and JSON files, read into the model."""
