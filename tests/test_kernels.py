@@ -29,13 +29,13 @@ def test_a_struct_refuses_an_array_that_kernels_would_misread(keys):
 
 
 def test_a_kernel_refuses_the_wrong_struct():
-    with pytest.raises(AttributeError, match="Surface"):
+    with pytest.raises(AttributeError, match="Costmap"):
         pack_walls(Heap(), (0, 0, 1, 1))
 
 
 @pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
 @pytest.mark.parametrize("box", [(0, 0, 1, 4), (-1, 0, 1, 1)])
 def test_bounds_checks_catch_a_stray_index(box):
-    network = pathing.Grid([[0]])._networks.get(0, None)
+    nav_graph = pathing.Grid([[0]])._nav_graphs.get(0, None)
     with pytest.raises(IndexError):
-        pack_walls(network.view.surface, box)
+        pack_walls(nav_graph.layer.costmap, box)

@@ -17,7 +17,7 @@ from .painter import paint_map
 RGB = tuple[int, int, int]
 
 BLOCKED, SEALED = (235, 45, 45), (200, 70, 255)
-DEAR, CHEAP = (255, 165, 0), (90, 230, 90)
+COSTLY, CHEAP = (255, 165, 0), (90, 230, 90)
 LINK, SWITCHED_OFF = (0, 255, 255), (160, 160, 160)
 OBJECT, MISPLACED = (255, 255, 255), (255, 255, 0)
 _TERRAINS = ((40, 110, 255), (0, 175, 145), (255, 120, 190), (150, 110, 50), (170, 190, 255))
@@ -46,7 +46,7 @@ class _Overlay:
     def image(self) -> Image.Image:
         inspection, ground = self._inspection, self._inspection.ground
         if ground.costs is not None:
-            self._shade(ground.costs > 1, DEAR, "dear ground")
+            self._shade(ground.costs > 1, COSTLY, "costly ground")
             self._shade(ground.costs < 1, CHEAP, "cheap ground")
         self._shade(ground.blocked, BLOCKED, "blocked")
         for (name, mask), color in zip(ground.terrain.items(), cycle(_TERRAINS)):

@@ -17,18 +17,18 @@ def _pairs(vectors: NDArray[np.complex128]) -> Table:
     return np.array(vectors).view(np.float64).reshape(-1, 2)
 
 
-class CrowdView:
+class CrowdArrays:
     """Rows are agents' slots, which change when an agent is removed. Every array is a copy."""
 
     def __init__(self, planner: Planner) -> None:
         self._planner, self._crowd, self._agents = (
             planner,
-            planner.roster.crowd,
-            planner.roster.agents,
+            planner.table.crowd,
+            planner.table.agents,
         )
 
     def positions(self) -> Table:
-        return _pairs(self._agents.origin[: self._crowd.count])
+        return _pairs(self._agents.game_position[: self._crowd.count])
 
     def velocities(self) -> Table:
         return _pairs(self._agents.velocity[: self._crowd.count])
@@ -44,7 +44,7 @@ class CrowdView:
         firsts = np.cumsum(counts) - counts
         rows = np.arange(counts.sum()) + np.repeat(agents.route_next[slots] - firsts, counts)
         starts = waypoints[rows - 1]
-        starts[firsts] = agents.origin[slots]
+        starts[firsts] = agents.game_position[slots]
         return np.column_stack([starts, waypoints[rows]]).view(np.float64)
 
     def flow(
@@ -55,11 +55,11 @@ class CrowdView:
         It is the field of the agent in `slot`, or any for `None`.
         """
         fields = self._planner.goals.fields
-        index = 0 if slot is None else self._agents.guide[slot]
-        if index == NONE or not fields or not fields[index].guide.ready:
+        index = 0 if slot is None else self._agents.goal_field[slot]
+        if index == NONE or not fields or not fields[index].goal_field.ready:
             return np.empty((0, 2)), np.empty((0, 2))
-        field, network = fields[index].guide.field, fields[index].network
-        cells = network.cells
+        field, nav_graph = fields[index].goal_field.field, fields[index].nav_graph
+        cells = nav_graph.cells
         low, high = (
             (np.array(xy) - cells.origin) / cells.cell_size + 1 for xy in (box[:2], box[2:])
         )
@@ -73,4 +73,4 @@ class CrowdView:
         nodes = nodes[(field.distances[nodes] < math.inf) & (field.arrivals[nodes] < AT_GOAL)]
         arrivals = field.arrivals[nodes]
         steps = np.column_stack([STEP_X[arrivals], STEP_Y[arrivals]]) / -STEP_LENGTH[arrivals, None]
-        return np.column_stack(network.place_of(nodes)), steps
+        return np.column_stack(nav_graph.place_of(nodes)), steps

@@ -6,31 +6,31 @@ from typing import Any
 
 from ..checks import MAX_COORDINATE, Point
 from ..search.service import PathService
-from .capacity import measure_room
+from .capacity import measure_capacity
 from .kernels.state import NONE
-from .shared_field import Goal, SharedField, Team
-from .table import Member, Roster, resize_columns
+from .shared_field import Goal, GoalGroup, SharedField
+from .table import AgentRecord, AgentTable, resize_columns
 
 # How many with one goal share a field. A moving goal has to be planned for over and over.
 CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
 FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make requests.
 MAX_FIELDS = 32
-THRONG = 4  # Fewer find room at any goal.
+SMALLEST_CROWD = 4  # Fewer find room at any goal.
 CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from where it stood.
 
 
-class GoalBook:
-    """A goal lasts from its first member's `join` to its last one's `leave`."""
+class GoalRegistry:
+    """A goal lasts from its first record's `join` to its last one's `leave`."""
 
-    def __init__(self, roster: Roster, service: PathService) -> None:
-        self._roster, self._service, self._arrays = roster, service, roster.crowd.goals
-        self.fields: list[SharedField] = []  # As `crowd.guides`.
+    def __init__(self, table: AgentTable, service: PathService) -> None:
+        self._table, self._service, self._arrays = table, service, table.crowd.goals
+        self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
         self._moving: dict[Goal, None] = {}
         self._free_indices: list[int] = []
-        self._thinned: dict[Team, None] = {}  # Those that an agent left after it had arrived.
-        self._unmeasured: dict[Team, None] = {}  # Those whose `Goals.room` is out of date.
+        self._thinned: dict[GoalGroup, None] = {}  # Those that an agent left after it had arrived.
+        self._unmeasured: dict[GoalGroup, None] = {}  # Those whose `Goals.capacity` is out of date.
 
     def at_point(self, point: Point) -> Goal:
         return self._goals.get(point) or self._add(point, point, None, None)
@@ -47,7 +47,7 @@ class GoalBook:
         if index == len(self._arrays.radius):
             resize_columns(self._arrays, 2 * index)
         goal = self._goals[key] = Goal(key, index, target, safe, self.updates)
-        self._arrays.radius[index] = self._arrays.room_step[index] = 0
+        self._arrays.radius[index] = self._arrays.capacity_step[index] = 0
         self._place(goal, position)
         return goal
 
@@ -57,67 +57,67 @@ class GoalBook:
             self._arrays.moving[goal.index] = goal.target is not None and goal.position != (x, y)
             goal.position, self._arrays.position[goal.index] = (float(x), float(y)), complex(x, y)
 
-    def join(self, member: Member, goal: Goal) -> None:
-        team = goal.teams.get(member.network)
-        if team is None:
-            team = goal.teams[member.network] = Team(goal, member.network)
-        if team is not member.team:
-            team.members[member] = None
-            self.leave(member)
-            member.team, self._roster.agents.goal[member.slot] = team, goal.index
+    def join(self, record: AgentRecord, goal: Goal) -> None:
+        group = goal.groups.get(record.nav_graph)
+        if group is None:
+            group = goal.groups[record.nav_graph] = GoalGroup(goal, record.nav_graph)
+        if group is not record.group:
+            group.records[record] = None
+            self.leave(record)
+            record.group, self._table.agents.goal[record.slot] = group, goal.index
             self._arrays.agent_count[goal.index] += 1
-            self._forget_room(goal)
+            self._forget_capacity(goal)
 
-    def leave(self, member: Member) -> None:
-        team, member.team = member.team, None
-        if team is None:
+    def leave(self, record: AgentRecord) -> None:
+        group, record.group = record.group, None
+        if group is None:
             return
-        agents, goal = self._roster.agents, team.goal
-        agents.goal[member.slot] = agents.guide[member.slot] = NONE
-        del team.members[member]
+        agents, goal = self._table.agents, group.goal
+        agents.goal[record.slot] = agents.goal_field[record.slot] = NONE
+        del group.records[record]
         self._arrays.agent_count[goal.index] -= 1
-        if not team.members:
-            self._drop_field(team)
-            self._unmeasured.pop(team, None)
-            del goal.teams[team.network]
-        elif agents.finished[member.slot]:
-            self._thinned[team] = None
-        if not goal.teams:
+        if not group.records:
+            self._drop_field(group)
+            self._unmeasured.pop(group, None)
+            del goal.groups[group.nav_graph]
+        elif agents.finished[record.slot]:
+            self._thinned[group] = None
+        if not goal.groups:
             del self._goals[goal.key]
             self._moving.pop(goal, None)
             self._free_indices.append(goal.index)
 
-    def add_field(self, team: Team) -> SharedField | None:
-        """Give a team a field, if it is worth one and there is memory for it."""
-        goal = team.goal
+    def add_field(self, group: GoalGroup) -> SharedField | None:
+        """Give a group a field, if it is worth one and there is memory for it."""
+        goal = group.goal
         if goal.target is not None:
-            enough = len(team.members) >= CHASERS_PER_FIELD
+            enough = len(group.records) >= CHASERS_PER_FIELD
         else:  # A point that is new may be gone by the next update.
-            enough = len(team.members) >= WALKERS_PER_FIELD and goal.made_in < self.updates
-        most = min(max(FIELD_BYTES // (20 * team.network.cells.blocked.size), 2), MAX_FIELDS)
+            enough = len(group.records) >= WALKERS_PER_FIELD and goal.made_in < self.updates
+        most = min(max(FIELD_BYTES // (20 * group.nav_graph.cells.blocked.size), 2), MAX_FIELDS)
         if goal.safe_distance is not None or (enough and len(self.fields) < most):
-            networks = self._service.grid._networks
-            team.field = SharedField(self._roster, team, len(self.fields), networks)
-            self.fields.append(team.field)
-            self._roster.crowd.guides = [field.guide for field in self.fields]
-        return team.field
+            nav_graphs = self._service.grid._nav_graphs
+            group.field = SharedField(self._table, group, len(self.fields), nav_graphs)
+            self.fields.append(group.field)
+            self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
+        return group.field
 
-    def _drop_field(self, team: Team) -> None:
+    def _drop_field(self, group: GoalGroup) -> None:
         """The last field takes over its number."""
-        field, team.field = team.field, None
+        field, group.field = group.field, None
         if field is not None:
             self._service._stop(field)
-            last, guides = self.fields.pop(), self._roster.agents.guide
+            last, goal_fields = self.fields.pop(), self._table.agents.goal_field
             if last is not field:
-                guides[guides == last.index] = field.index
+                goal_fields[goal_fields == last.index] = field.index
                 self.fields[field.index], last.index = last, field.index
-            self._roster.crowd.guides = [field.guide for field in self.fields]
+            self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
 
     def follow_edits(self, links: bool) -> None:
         """A stale field serves until the next is made, unless links have changed."""
         for field in self.fields:
-            self._forget_room(field.goal)
-            field.guide.ready &= not links
+            self._forget_capacity(field.goal)
+            field.goal_field.ready &= not links
 
     def follow_targets(self, dt: float) -> None:
         """A sprite that only creeps or trembles, as a damped body does, counts as standing."""
@@ -128,11 +128,11 @@ class GoalBook:
             stands = math.dist(position, goal.position) < slack
             self._place(goal, goal.position if stands else position)
             if arrays.moving[goal.index]:
-                self._forget_room(goal)
+                self._forget_capacity(goal)
 
     def update(self) -> None:
         self._close_ranks()
-        self._measure_one_room()
+        self._measure_one_capacity()
         for field in self.fields:
             if field.is_stale():
                 self._service._start(field, field.remake)
@@ -140,21 +140,21 @@ class GoalBook:
 
     def _close_ranks(self) -> None:
         """Those that settled behind a mate that has gone try once more to get nearer."""
-        returns_left = self._roster.agents.returns_left
+        returns_left = self._table.agents.returns_left
         while self._thinned:
-            slots = [member.slot for member in self._thinned.popitem()[0].members]
+            slots = [record.slot for record in self._thinned.popitem()[0].records]
             returns_left[slots] = returns_left[slots].clip(min=1)
 
-    def _forget_room(self, goal: Goal) -> None:
-        for team in goal.teams.values():
-            if len(team.members) >= THRONG:
-                self._unmeasured[team] = None
+    def _forget_capacity(self, goal: Goal) -> None:
+        for group in goal.groups.values():
+            if len(group.records) >= SMALLEST_CROWD:
+                self._unmeasured[group] = None
 
-    def _measure_one_room(self) -> None:
+    def _measure_one_capacity(self) -> None:
         """It is needed only where some have settled."""
-        for team in self._unmeasured:
-            index = team.goal.index
+        for group in self._unmeasured:
+            index = group.goal.index
             if self._arrays.settled_area[index] and not self._arrays.moving[index]:
-                del self._unmeasured[team]
-                measure_room(self._roster, self._service.grid._finder, team)
+                del self._unmeasured[group]
+                measure_capacity(self._table, self._service.grid._finder, group)
                 return

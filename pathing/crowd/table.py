@@ -8,11 +8,12 @@ import numpy as np
 from ..checks import Point
 from ..jit import Struct
 from ..search.grid import TerrainCosts
-from ..search.nav_graph import Network
+from ..search.nav_graph import NavGraph
 from ..search.path import Path
-from ..search.scratch import new_route
+from ..search.scratch import new_query
 from ..search.service import PathRequest
 from .kernels.state import (
+    CAPACITY_STEPS,
     FINISHED,
     LINK_REACHED,
     MAY_IMPROVE,
@@ -20,7 +21,6 @@ from .kernels.state import (
     NONE,
     OFF_FIELD,
     RELOCATED,
-    ROOM_STEPS,
     STUCK,
     TARGET_REACHED,
     Agents,
@@ -32,7 +32,7 @@ from .kernels.state import (
 from .kernels.stepping import LOOK_INTERVAL
 
 if TYPE_CHECKING:
-    from .shared_field import Team
+    from .shared_field import GoalGroup
 
 Table = TypeVar("Table", bound=Struct)
 
@@ -55,7 +55,9 @@ def resize_columns(table: Table, length: int) -> Table:
     """Give every array of a struct a new length, keeping what it holds and padding with zeros."""
     for name, hint in get_type_hints(type(table), include_extras=True).items():
         _, element, dimensions = get_args(hint)
-        column = np.zeros((length, ROOM_STEPS)[:dimensions], element)  # `Goals.room` is a table.
+        column = np.zeros(
+            (length, CAPACITY_STEPS)[:dimensions], element
+        )  # `Goals.capacity` is a table.
         old = getattr(table, name)
         if isinstance(old, np.ndarray):
             column[: len(old)] = old
@@ -63,25 +65,25 @@ def resize_columns(table: Table, length: int) -> Table:
     return table
 
 
-class Member:
+class AgentRecord:
     """What the crowd knows of one agent beyond its arrays."""
 
-    __slots__ = ("network", "owner", "path", "request", "slot", "team", "terrain_costs")
+    __slots__ = ("group", "nav_graph", "owner", "path", "request", "slot", "terrain_costs")
 
-    def __init__(self, slot: int, network: Network, terrain_costs: TerrainCosts) -> None:
+    def __init__(self, slot: int, nav_graph: NavGraph, terrain_costs: TerrainCosts) -> None:
         self.owner: Any = None  # The handle that a game holds.
         self.slot = slot  # NONE once removed.
-        self.network = network
+        self.nav_graph = nav_graph
         self.terrain_costs = terrain_costs
-        self.team: Team | None = None
+        self.group: GoalGroup | None = None
         self.request: PathRequest | None = None
         self.path: Path | None = None
 
 
-class Roster:
+class AgentTable:
     def __init__(self) -> None:
-        self.members: list[Member] = []  # By slot.
-        self.networks: list[Network] = []  # As `crowd.graphs`.
+        self.records: list[AgentRecord] = []  # By slot.
+        self.nav_graphs: list[NavGraph] = []  # As `crowd.graphs`.
         self.agents = Agents()
         self.crowd = Crowd(
             agents=self.agents,
@@ -89,8 +91,8 @@ class Roster:
             waypoints=resize_columns(Waypoints(), 1024),
             neighbours=Neighbours(),
             graphs=[],
-            guides=[],
-            route=new_route(),
+            goal_fields=[],
+            query=new_query(),
         )
         self._waypoints_used = 0
         self._sizes_known = True
@@ -112,61 +114,61 @@ class Roster:
         neighbours.spacings, neighbours.shares = np.zeros((2, PAIRS_PER_AGENT * capacity))
 
     def add(
-        self, position: Point, radius: float, network: Network, terrain_costs: TerrainCosts
-    ) -> Member:
+        self, position: Point, radius: float, nav_graph: NavGraph, terrain_costs: TerrainCosts
+    ) -> AgentRecord:
         """A resting agent. The caller sets its speed before the next step."""
-        agents, slot = self.agents, len(self.members)
+        agents, slot = self.agents, len(self.records)
         if slot == len(agents.radius):
             self._make_room(2 * slot)
         for column in self._columns:
             column[slot] = 0
-        member = Member(slot, network, terrain_costs)
-        self.members.append(member)
+        record = AgentRecord(slot, nav_graph, terrain_costs)
+        self.records.append(record)
         self.crowd.count += 1
         self._joined += 1
-        agents.position[slot] = agents.origin[slot] = complex(*position)
-        agents.goal[slot] = agents.guide[slot] = agents.route_next[slot] = NONE
+        agents.position[slot] = agents.game_position[slot] = complex(*position)
+        agents.goal[slot] = agents.goal_field[slot] = agents.route_next[slot] = NONE
         agents.acceleration[slot] = math.inf
         agents.wanted_events[slot] = RARE_EVENTS
         agents.look_in[slot] = self._joined * 0.618 % 1 * LOOK_INTERVAL  # Not all in one tick.
-        self.set_body(member, radius, network)
-        return member
+        self.set_body(record, radius, nav_graph)
+        return record
 
-    def remove(self, member: Member) -> None:
-        """The last member takes over the slot."""
-        last = self.members.pop()
-        if last is not member:
+    def remove(self, record: AgentRecord) -> None:
+        """The last record takes over the slot."""
+        last = self.records.pop()
+        if last is not record:
             for column in self._columns:
-                column[member.slot] = column[last.slot]
-            self.members[member.slot], last.slot = last, member.slot
-        member.slot = NONE
+                column[record.slot] = column[last.slot]
+            self.records[record.slot], last.slot = last, record.slot
+        record.slot = NONE
         self.crowd.count -= 1
         self._sizes_known = False
 
-    def set_body(self, member: Member, radius: float, network: Network) -> None:
-        member.network = network
-        if network not in self.networks:
-            self.renumber_networks()
-        self.agents.graph[member.slot] = self.networks.index(network)
-        self.agents.radius[member.slot] = radius
-        self.agents.unsure[member.slot] = True
+    def set_body(self, record: AgentRecord, radius: float, nav_graph: NavGraph) -> None:
+        record.nav_graph = nav_graph
+        if nav_graph not in self.nav_graphs:
+            self.renumber_graphs()
+        self.agents.graph[record.slot] = self.nav_graphs.index(nav_graph)
+        self.agents.radius[record.slot] = radius
+        self.agents.needs_wall_check[record.slot] = True
         self._sizes_known = False
 
-    def renumber_networks(self) -> None:
-        """List the networks that are in use, and let go of the rest."""
-        numbers: dict[Network, int] = {}
-        self.agents.graph[: len(self.members)] = [
-            numbers.setdefault(member.network, len(numbers)) for member in self.members
+    def renumber_graphs(self) -> None:
+        """List the nav_graphs that are in use, and let go of the rest."""
+        numbers: dict[NavGraph, int] = {}
+        self.agents.graph[: len(self.records)] = [
+            numbers.setdefault(record.nav_graph, len(numbers)) for record in self.records
         ]
-        self.networks = list(numbers)
-        self.crowd.graphs = [network.graph for network in self.networks]
-        for network in self.networks:
-            network.sync()
+        self.nav_graphs = list(numbers)
+        self.crowd.graphs = [nav_graph.graph for nav_graph in self.nav_graphs]
+        for nav_graph in self.nav_graphs:
+            nav_graph.sync()
 
     def size_bins(self) -> None:
         """Call before a step. It does nothing unless agents came, went or changed size."""
-        if not self._sizes_known and self.members:
-            radii, neighbours = self.agents.radius[: len(self.members)], self.crowd.neighbours
+        if not self._sizes_known and self.records:
+            radii, neighbours = self.agents.radius[: len(self.records)], self.crowd.neighbours
             neighbours.largest_radius = largest = radii.max()
             if largest > USUAL_SPREAD * radii.min():
                 largest = radii[radii <= USUAL_SPREAD * np.median(radii)].max()
@@ -176,25 +178,29 @@ class Roster:
     def reserve_route(self, slot: int, rows: int) -> None:
         """See that an agent's block has at least this many rows, keeping its route."""
         agents = self.agents
-        if rows <= agents.route_room[slot]:
+        if rows <= agents.route_capacity[slot]:
             return
         rows = max(2 * rows, 16)
         if self._waypoints_used + rows > len(self.crowd.waypoints.link):
             self._pack_routes(rows)
-        first, old, room = self._waypoints_used, agents.route_first[slot], agents.route_room[slot]
+        first, old, room = (
+            self._waypoints_used,
+            agents.route_first[slot],
+            agents.route_capacity[slot],
+        )
         waypoints = self.crowd.waypoints
         if agents.route_next[slot] != NONE:
             for column in (waypoints.position, waypoints.beyond, waypoints.link):
                 column[first : first + room] = column[old : old + room]
             agents.route_next[slot] += first - old
             agents.route_last[slot] += first - old
-        agents.route_first[slot], agents.route_room[slot] = first, rows
+        agents.route_first[slot], agents.route_capacity[slot] = first, rows
         self._waypoints_used += rows
 
     def _pack_routes(self, spare: int) -> None:
         """Move the blocks in use to the start of new arrays, with as much room again."""
-        agents, waypoints, count = self.agents, self.crowd.waypoints, len(self.members)
-        rooms = agents.route_room[:count]
+        agents, waypoints, count = self.agents, self.crowd.waypoints, len(self.records)
+        rooms = agents.route_capacity[:count]
         shifts = np.cumsum(rooms) - rooms - agents.route_first[:count]
         self._waypoints_used = used = int(rooms.sum())
         rows = np.arange(used) - np.repeat(shifts, rooms)

@@ -34,7 +34,7 @@ class Node(NamedTuple):
     cost: float
 
 
-class Layout:
+class CellGrid:
     """The half of `Grid` that never searches."""
 
     def __init__(

@@ -33,8 +33,8 @@ def locked(method: Method) -> Method:
 
 class Change(NamedTuple):
     box: Box  # In padded cells.
-    opens: bool  # Some way may be new or cheaper. Otherwise ways only closed or got dearer.
-    prices: bool = False  # Costs or terrain changed.
+    opens: bool  # Some way may be new or cheaper. Otherwise ways only closed or got costlier.
+    costs: bool = False  # Costs or terrain changed.
     links: bool = False
 
 
@@ -156,7 +156,7 @@ class Cells:
     def changes_since(self, version: int) -> list[Change]:
         missed = self.version - version
         if version < 0 or missed > len(self._log):
-            return [Change(self.inside, opens=True, prices=True, links=True)]
+            return [Change(self.inside, opens=True, costs=True, links=True)]
         return list(islice(reversed(self._log), missed))
 
     def write(self, table: NDArray[Any], box: Box, values: Any) -> None:

@@ -3,23 +3,23 @@
 import numpy as np
 
 from .cells import Cells, window
-from .kernels.costmap import Box, Surface, pack_walls
+from .kernels.costmap import Box, Costmap, pack_walls
 
-Prices = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
+TerrainKey = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 
 
-class View:
-    """Keeps a `Surface` in step with the cells. With no prices it shares their arrays."""
+class CostLayer:
+    """Keeps a `Costmap` in step with the cells. With no terrain_costs it shares their arrays."""
 
-    def __init__(self, cells: Cells, prices: Prices) -> None:
+    def __init__(self, cells: Cells, terrain_costs: TerrainKey) -> None:
         self.cells = cells
-        self.prices = prices
+        self.terrain_costs = terrain_costs
         self.version = -1
-        self.blocked = cells.blocked.copy() if prices else cells.blocked
-        self.costs = cells.costs.copy() if prices else cells.costs
+        self.blocked = cells.blocked.copy() if terrain_costs else cells.blocked
+        self.costs = cells.costs.copy() if terrain_costs else cells.costs
         self._row_cheapest = np.full(cells.height, np.inf)
-        self._row_dearest = np.zeros(cells.height)
-        self.surface = Surface(
+        self._row_costliest = np.zeros(cells.height)
+        self.costmap = Costmap(
             width=cells.width,
             height=cells.height,
             origin_x=cells.origin[0],
@@ -35,26 +35,28 @@ class View:
         if self.version == self.cells.version:
             return
         for change in self.cells.changes_since(self.version):
-            if self.prices:
-                self._apply_prices(change.box)
-            if change.prices:
+            if self.terrain_costs:
+                self._apply_terrain_costs(change.box)
+            if change.costs:
                 self._measure_costs(change.box)
-            pack_walls(self.surface, change.box)
+            pack_walls(self.costmap, change.box)
         self.version = self.cells.version
 
-    def _apply_prices(self, box: Box) -> None:
-        """Where priced terrains overlap, the dearest counts."""
+    def _apply_terrain_costs(self, box: Box) -> None:
+        """Where priced terrains overlap, the costliest counts."""
         cells, part = self.cells, window(box)
-        price = np.zeros(cells.costs[part].shape)
-        for name, cost in self.prices:
-            np.maximum(price, cost, out=price, where=cells.terrain[name][part])
-        walls = np.where(price > 0, np.isinf(price), cells.walls[part])
+        override = np.zeros(cells.costs[part].shape)
+        for name, cost in self.terrain_costs:
+            np.maximum(override, cost, out=override, where=cells.terrain[name][part])
+        walls = np.where(override > 0, np.isinf(override), cells.walls[part])
         self.blocked[part] = walls | cells.covered[part]
-        self.costs[part] = np.where((price > 0) & np.isfinite(price), price, cells.costs[part])
+        self.costs[part] = np.where(
+            (override > 0) & np.isfinite(override), override, cells.costs[part]
+        )
 
     def _measure_costs(self, box: Box) -> None:
         rows = slice(box[1], box[3])
         self._row_cheapest[rows] = self.costs[rows, 1:-1].min(axis=1)
-        self._row_dearest[rows] = self.costs[rows, 1:-1].max(axis=1)
-        self.surface.cheapest = self._row_cheapest.min()
-        self.surface.uniform = bool(self.surface.cheapest == self._row_dearest.max())
+        self._row_costliest[rows] = self.costs[rows, 1:-1].max(axis=1)
+        self.costmap.cheapest = self._row_cheapest.min()
+        self.costmap.uniform = bool(self.costmap.cheapest == self._row_costliest.max())

@@ -12,10 +12,10 @@ from ..checks import Point, PointLike, as_number, as_point, as_points
 from ..crowd.crossing import exit_ahead
 from ..crowd.kernels import state as crowd
 from ..crowd.planner import Planner
-from ..crowd.table import Member
+from ..crowd.table import AgentRecord
 from ..grid.cells import Link
 from ..search.path import Path
-from .orders import Chase, Flee, GoTo, Order, Patrol, Wander, Watch
+from .orders import Chase, ChaseOnSight, Flee, GoTo, Order, Patrol, Wander
 from .sprites import position_of
 
 if TYPE_CHECKING:
@@ -57,14 +57,14 @@ class NavigationAgent(EventDispatcher):
 
     event_types = list(EVENTS)  # noqa: RUF012
 
-    def __init__(self, navigation: Navigation, sprite: Any, member: Member) -> None:
+    def __init__(self, navigation: Navigation, sprite: Any, record: AgentRecord) -> None:
         self.__dict__.update(
             sprite=sprite,
             link=None,
             _navigation=navigation,
             _planner=navigation._planner,
-            _arrays=navigation._roster.agents,
-            _member=member,
+            _arrays=navigation._table.agents,
+            _record=record,
             _order=Order(),
         )
 
@@ -73,7 +73,7 @@ class NavigationAgent(EventDispatcher):
     _navigation: Navigation
     _planner: Planner
     _arrays: crowd.Agents
-    _member: Member
+    _record: AgentRecord
     _order: Order
 
     # Orders.
@@ -81,8 +81,8 @@ class NavigationAgent(EventDispatcher):
     @property
     def target_position(self) -> Point | None:
         """Where it is going, or what it flees. Set a point to send it there, or `None` to stop."""
-        team = self._member.team
-        return team.goal.position if team else None
+        group = self._record.group
+        return group.goal.position if group else None
 
     @target_position.setter
     def target_position(self, point: PointLike | None) -> None:
@@ -91,8 +91,8 @@ class NavigationAgent(EventDispatcher):
     @property
     def target(self) -> Any:
         """The sprite that it is chasing or fleeing right now, if any."""
-        team = self._member.team
-        return team.goal.target if team else None
+        group = self._record.group
+        return group.goal.target if group else None
 
     def chase(
         self, sprite: Any, *, stop_distance: float | None = None, sight_range: float | None = None
@@ -111,9 +111,9 @@ class NavigationAgent(EventDispatcher):
         if sight_range is None:
             return self._give(Chase(sprite, stop_distance))
         sight_range = as_number(sight_range, "sight_range", infinite=True)
-        routine = self._order.routine if isinstance(self._order, Watch) else self._order
+        routine = self._order.routine if isinstance(self._order, ChaseOnSight) else self._order
         routine = Order() if routine.sprite() is not None else routine
-        return self._give(Watch(sprite, stop_distance, sight_range, routine))
+        return self._give(ChaseOnSight(sprite, stop_distance, sight_range, routine))
 
     def flee(self, sprite: Any, *, safe_distance: float | None = None) -> NavigationAgent:
         """Keep `safe_distance` from a sprite, measured along paths, and stay out of dead ends.
@@ -144,8 +144,8 @@ class NavigationAgent(EventDispatcher):
         """Hand the agent back, wherever it now is, after `on_link_reached` returned True."""
         if self.link is not None:
             self.link = None
-            self._arrays.unsure[self.slot] = True
-            self._planner.stop(self._member)
+            self._arrays.needs_wall_check[self.slot] = True
+            self._planner.stop(self._record)
             self._order.begin(self)
 
     def _lengths(self, count: int) -> float:
@@ -154,9 +154,9 @@ class NavigationAgent(EventDispatcher):
         return count * cell_size * max(round(2 * self.radius / cell_size), 1)
 
     def _give(self, order: Order) -> NavigationAgent:
-        if isinstance(self._order, Watch) and order == self._order.routine:
+        if isinstance(self._order, ChaseOnSight) and order == self._order.routine:
             order = self._order.routine  # It goes on from where it had got to.
-        if order != self._order and self._member.slot != crowd.NONE:
+        if order != self._order and self._record.slot != crowd.NONE:
             self._navigation._change_order(self, order)
         return self
 
@@ -165,9 +165,9 @@ class NavigationAgent(EventDispatcher):
     @property
     def slot(self) -> int:
         """Its row in the arrays of `Navigation.crowd`, until another agent is removed."""
-        if self._member.slot == crowd.NONE:
+        if self._record.slot == crowd.NONE:
             raise RuntimeError("this agent has been removed, or its sprite killed")
-        return self._member.slot
+        return self._record.slot
 
     @property
     def speed(self) -> float:
@@ -188,10 +188,10 @@ class NavigationAgent(EventDispatcher):
 
     @property
     def terrain_costs(self) -> dict[str, float] | None:
-        return dict(self._member.terrain_costs) if self._member.terrain_costs else None
+        return dict(self._record.terrain_costs) if self._record.terrain_costs else None
 
     def _has_body(self) -> bool:
-        return self._arrays.mover[self.slot] == crowd.BY_PHYSICS
+        return self._arrays.moved_by[self.slot] == crowd.BY_PHYSICS
 
     # State. None of these searches, and they still answer once the agent is removed.
 
@@ -203,38 +203,38 @@ class NavigationAgent(EventDispatcher):
     @property
     def velocity(self) -> Point:
         """Pixels per second over the last update; with `move=False`, what the game should apply."""
-        slot = self._member.slot
+        slot = self._record.slot
         velocity = 0j if slot == crowd.NONE else self._arrays.velocity.item(slot)
         return velocity.real, velocity.imag
 
     @property
     def path(self) -> Path | None:
         """The way that it follows: as planned, or from where it is now if it shares a field."""
-        return self._planner.path_of(self._member)
+        return self._planner.path_of(self._record)
 
     @property
     def link_exit(self) -> Point | None:
         """Where the link that it is crossing comes out."""
         if self.link is None:
             return None
-        exit = exit_ahead(self._navigation._roster, self._member)
+        exit = exit_ahead(self._navigation._table, self._record)
         return exit.real, exit.imag
 
     @property
     def status(self) -> Status:
-        arrays, slot, order = self._arrays, self._member.slot, self._order
+        arrays, slot, order = self._arrays, self._record.slot, self._order
         if slot == crowd.NONE:
             return Status.IDLE
         activity = arrays.activity[slot]
         if activity in (crowd.PLANNING, crowd.ON_LINK):
             return Status.PLANNING if activity == crowd.PLANNING else Status.ON_LINK
         if activity == crowd.WALKING and not arrays.finished[slot]:
-            if arrays.stall[slot] < WAITING_TIME:
+            if arrays.stall_time[slot] < WAITING_TIME:
                 return Status.MOVING
-            return Status.STUCK if arrays.held[slot] >= crowd.STUCK_TIME else Status.WAITING
-        if isinstance(order, Watch) and not order.sees:
+            return Status.STUCK if arrays.blocked_time[slot] >= crowd.STUCK_TIME else Status.WAITING
+        if isinstance(order, ChaseOnSight) and not order.sees:
             return Status.WATCHING
-        if self._member.team is None or (order.goes_on() and arrays.route_complete[slot]):
+        if self._record.group is None or (order.goes_on() and arrays.route_complete[slot]):
             return Status.IDLE
         if isinstance(order, Flee):
             return Status.SAFE
@@ -242,23 +242,23 @@ class NavigationAgent(EventDispatcher):
 
     def get_next_path_position(self) -> Point:
         """The point to walk straight to; its own position when there is nowhere to go."""
-        return self._planner.next_point(self._member) or self.position
+        return self._planner.next_point(self._record) or self.position
 
     def is_navigation_finished(self) -> bool:
         """Whether it has no order, or is as near its target as it will get."""
-        member = self._member
-        finished = member.team is None or bool(self._arrays.finished[member.slot])
+        record = self._record
+        finished = record.group is None or bool(self._arrays.finished[record.slot])
         return finished and not self._order.goes_on()
 
     def is_target_reached(self) -> bool:
         """Whether it is at its target, or has settled against others that are."""
-        arrays, slot = self._arrays, self._member.slot
-        return bool(self._member.team and arrays.finished[slot] and arrays.route_complete[slot])
+        arrays, slot = self._arrays, self._record.slot
+        return bool(self._record.group and arrays.finished[slot] and arrays.route_complete[slot])
 
     def is_target_reachable(self) -> bool:
-        target, member = self.target_position, self._member
+        target, record = self.target_position, self._record
         return target is not None and self._navigation.grid.is_reachable(
-            self.position, target, radius=self.radius, terrain_costs=member.terrain_costs
+            self.position, target, radius=self.radius, terrain_costs=record.terrain_costs
         )
 
     # pyglet has two ways to add a handler. Both have to tell the kernels what to report.
@@ -273,8 +273,8 @@ class NavigationAgent(EventDispatcher):
             self._listen(name)
 
     def _listen(self, name: str) -> None:
-        if self._member.slot != crowd.NONE:
-            self._arrays.wanted_events[self._member.slot] |= EVENTS.get(name, 0)
+        if self._record.slot != crowd.NONE:
+            self._arrays.wanted_events[self._record.slot] |= EVENTS.get(name, 0)
 
     def __repr__(self) -> str:
         return f"NavigationAgent({self.status.value}, target_position={self.target_position})"

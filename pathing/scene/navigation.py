@@ -15,12 +15,12 @@ import numpy as np
 from pyglet.event import EventDispatcher
 
 from ..checks import PointLike, as_number, as_point
-from ..crowd.arrays import CrowdView
+from ..crowd.arrays import CrowdArrays
 from ..crowd.kernels import state as crowd
 from ..crowd.kernels.stepping import step_crowd
 from ..crowd.kernels.walls import find_footings
 from ..crowd.planner import Planner
-from ..crowd.table import Roster
+from ..crowd.table import AgentTable
 from ..errors import LevelError
 from ..search.grid import Grid, TerrainCosts
 from ..search.service import PathService
@@ -29,8 +29,8 @@ from .agent import NavigationAgent
 from .events import Events
 from .kills import KillWatch
 from .manager import GridManager
-from .orders import Chase, Order, Watch
-from .position_sync import Movers
+from .orders import Chase, ChaseOnSight, Order
+from .position_sync import PositionSync
 from .sprites import art_angle, position_of, radius_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 LONGEST_UPDATE = 2.0  # Seconds. Of a longer pause, only this much is played.
 SHORTEST_UPDATE = 1e-9  # Less counts as none, since velocities divide by it.
 LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
-THINKING_INTERVAL = 0.1  # Seconds between an agent's looks for its quarry, or for a new stroll.
+THINKING_INTERVAL = 0.1  # Seconds between an agent's looks for its target, or for a new stroll.
 
 logger = logging.getLogger("pathing")
 
@@ -77,16 +77,16 @@ class Navigation(EventDispatcher):
         if watch and self.manager.level is None:
             raise ValueError("watch=True needs a manager made by GridManager.from_level")
         warm_up()
-        if watch:  # Start-up leaves a full collection due, which would stall the first reload.
+        if watch:  # Start-up leaves a full collection due, which would stall_time the first reload.
             gc.collect()
         self.watch = watch
         self.time = 0.0  # Seconds played.
         self.random = random.Random(seed)
         self.reload_error: LevelError | None = None  # Why the latest save was not loaded.
-        self._roster = Roster()
-        self._planner = Planner(self._roster, self.manager.grid)
-        self._movers = Movers(self._roster, physics)
-        self._events = Events(self._planner, self._movers)
+        self._table = AgentTable()
+        self._planner = Planner(self._table, self.manager.grid)
+        self._sync = PositionSync(self._table, physics)
+        self._events = Events(self._planner, self._sync)
         self._kills = KillWatch(self._on_kill)
         self._agents: dict[int, NavigationAgent] = {}  # By the sprite's id, oldest first.
         self._pursuers: dict[int, dict[NavigationAgent, None]] = {}  # By their sprite's id.
@@ -95,7 +95,7 @@ class Navigation(EventDispatcher):
         self._revision = self.manager.level.revision if self.manager.level else 0
         self._marks = (0.0,) * 6
         self._closed = False
-        self.crowd = CrowdView(self._planner)
+        self.crowd = CrowdArrays(self._planner)
 
     @property
     def grid(self) -> Grid:
@@ -133,8 +133,8 @@ class Navigation(EventDispatcher):
             acceleration: Pixels per second, per second. By default it starts and turns at once.
             facing: Turns the sprite as it goes. Say which way its art points: `"right"`, `"up"`,
                 `"left"`, `"down"`, or degrees anticlockwise from right.
-            terrain_costs: Prices, opens or forbids named terrain for this agent.
-            ground_slows: Divides its speed by the cost of dear ground.
+            terrain_costs: TerrainKey, opens or forbids named terrain for this agent.
+            ground_slows: Divides its speed by the cost of costly ground.
             avoidance: Whether it keeps clear of other agents, and they of it.
             move: With `False` the game moves the sprite, by `velocity` or toward
                 `get_next_path_position()`.
@@ -150,7 +150,7 @@ class Navigation(EventDispatcher):
         acceleration = math.inf if acceleration is None else acceleration
         acceleration = as_number(acceleration, "acceleration", infinite=True)
         angle = None if facing is None else art_angle(facing)
-        bodies = self._movers.bodies if move and body is not False else None
+        bodies = self._sync.bodies if move and body is not False else None
         if body and bodies is None:
             raise ValueError("body needs Navigation(physics=...) and move=True")
         own_body = bodies.body_of(sprite, body) if bodies else None
@@ -160,18 +160,20 @@ class Navigation(EventDispatcher):
                 radius = bodies.radius_for(own_body, radius, self.grid.cell_size)
         radius = self._check_radius(radius)
         self._follow_grid()
-        network = self.grid._networks.get(radius, terrain_costs)
+        nav_graph = self.grid._nav_graphs.get(radius, terrain_costs)
 
-        member = self._roster.add(position, radius, network, terrain_costs and dict(terrain_costs))
-        arrays, slot = self._roster.agents, member.slot
+        record = self._table.add(position, radius, nav_graph, terrain_costs and dict(terrain_costs))
+        arrays, slot = self._table.agents, record.slot
         arrays.speed[slot], arrays.acceleration[slot] = speed, acceleration
         arrays.avoids[slot], arrays.ground_slows[slot] = bool(avoidance), bool(ground_slows)
-        arrays.mover[slot] = crowd.BY_PHYSICS if bodies else crowd.BY_US if move else crowd.BY_GAME
-        self._movers.sprites.add(sprite, angle)
+        arrays.moved_by[slot] = (
+            crowd.BY_PHYSICS if bodies else crowd.BY_US if move else crowd.BY_GAME
+        )
+        self._sync.sprites.add(sprite, angle)
         if bodies:
-            bodies.add(member, sprite, own_body)
-            bodies.set_filters(member, self.manager.wall_mask(terrain_costs))
-        agent = member.owner = self._agents[id(sprite)] = NavigationAgent(self, sprite, member)
+            bodies.add(record, sprite, own_body)
+            bodies.set_filters(record, self.manager.wall_mask(terrain_costs))
+        agent = record.owner = self._agents[id(sprite)] = NavigationAgent(self, sprite, record)
         self._kills.watch(sprite)
         return agent
 
@@ -179,10 +181,10 @@ class Navigation(EventDispatcher):
         """The agents whose bodies come within `distance` of a point, nearest first."""
         centre = complex(*as_point(point, "point"))
         distance = as_number(distance, "distance", zero=True, infinite=True)
-        arrays, members = self._roster.agents, self._roster.members
-        gaps = np.abs(arrays.origin[: len(members)] - centre) - arrays.radius[: len(members)]
+        arrays, records = self._table.agents, self._table.records
+        gaps = np.abs(arrays.game_position[: len(records)] - centre) - arrays.radius[: len(records)]
         slots = np.flatnonzero(gaps <= distance)
-        return [members[slot].owner for slot in slots[np.argsort(gaps[slots])].tolist()]
+        return [records[slot].owner for slot in slots[np.argsort(gaps[slots])].tolist()]
 
     def agent_at(self, point: PointLike) -> NavigationAgent | None:
         """The agent whose body covers a point."""
@@ -196,22 +198,22 @@ class Navigation(EventDispatcher):
                 self._play(dt if dt > SHORTEST_UPDATE else 0.0)
 
     def _play(self, dt: float) -> None:
-        clock, state = time.perf_counter, self._roster.crowd
+        clock, state = time.perf_counter, self._table.crowd
         began = clock()
         edited = self._follow_world()
         followed = clock()
-        self._movers.read()
+        self._sync.read()
         if find_footings(state) or edited:
             self._events.collect(0.0)
         read = clock()
         self._think(dt)
         self._planner.update(dt)
         planned = clock()
-        self._roster.size_bins()
+        self._table.size_bins()
         step_crowd(state, dt)
         self._events.collect(dt)
         stepped = clock()
-        self._movers.write(dt)
+        self._sync.write(dt)
         self.time += dt
         self._marks = (began, followed, read, planned, stepped, clock())
         self._events.fire()
@@ -270,13 +272,13 @@ class Navigation(EventDispatcher):
     def _follow_level(self) -> None:
         self.manager.update()
         self._follow_grid()
-        level, bodies = self.manager.level, self._movers.bodies
+        level, bodies = self.manager.level, self._sync.bodies
         if level is None or level.revision == self._revision:
             return
         self._revision, self.reload_error = level.revision, None
-        for member in bodies.driven if bodies else ():
-            if bodies and member.terrain_costs:
-                bodies.set_filters(member, self.manager.wall_mask(member.terrain_costs))
+        for record in bodies.driven if bodies else ():
+            if bodies and record.terrain_costs:
+                bodies.set_filters(record, self.manager.wall_mask(record.terrain_costs))
         self.dispatch_event("on_reload", level)
         self._follow_grid()  # A handler may have reloaded again.
 
@@ -327,26 +329,26 @@ class Navigation(EventDispatcher):
         if radius == agent.radius:
             return
         self._follow_grid()
-        self._planner.change_body(agent._member, radius)
-        if self._movers.bodies and agent._has_body():
-            self._movers.bodies.resize(agent._member, radius)
+        self._planner.change_body(agent._record, radius)
+        if self._sync.bodies and agent._has_body():
+            self._sync.bodies.resize(agent._record, radius)
         if isinstance(agent._order, Chase) and agent.target is not None:
-            self._roster.agents.stop_distance[agent.slot] = agent._order.reach(agent)
+            self._table.agents.stop_distance[agent.slot] = agent._order.reach(agent)
 
     def _remove(self, agent: NavigationAgent) -> None:
-        if agent._member.slot == crowd.NONE:
+        if agent._record.slot == crowd.NONE:
             return
         agent.link = None
         self._change_order(agent, Order())
-        self._movers.remove(agent._member, self._kills.is_dying(agent.sprite))
-        self._roster.remove(agent._member)
+        self._sync.remove(agent._record, self._kills.is_dying(agent.sprite))
+        self._table.remove(agent._record)
         self._kills.forget(agent.sprite)
         del self._agents[id(agent.sprite)]
 
     def _on_kill(self, sprite: Any) -> None:
         for agent in list(self._pursuers.get(id(sprite), ())):
             order = agent._order
-            self._change_order(agent, order.routine if isinstance(order, Watch) else Order())
+            self._change_order(agent, order.routine if isinstance(order, ChaseOnSight) else Order())
             if agent.is_navigation_finished():
                 self._events.announce_finished(agent)
         if id(sprite) in self._agents:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 LEEWAY = 0.1  # In cells: how far an obstacle may reach into a cell and leave it open.
 
 
-class Source:
+class ObstacleSource:
     """What one call of `add_obstacles` was given. `sprites` are those that count now."""
 
     def __init__(self, given: Any, sprites: list[BasicSprite]) -> None:
@@ -59,7 +59,7 @@ class Obstacles:
     def __init__(self, grid: Grid) -> None:
         self.footprints: dict[BasicSprite, Footprint] = {}
         self.version = 0  # Goes up when `footprints` changes.
-        self._sources: list[Source] = []
+        self._sources: list[ObstacleSource] = []
         self._excused: WeakSet[BasicSprite] = WeakSet()  # Removed, but in a list that is followed.
         self.move_to(grid)
 
@@ -75,7 +75,7 @@ class Obstacles:
         sprites = as_sprites(given, "obstacles")
         self._excused.difference_update(sprites)
         if not any(source.given is given and not source.is_spent() for source in self._sources):
-            self._sources.append(Source(given, sprites))
+            self._sources.append(ObstacleSource(given, sprites))
 
     def remove(self, given: Any) -> None:
         self._excused.update(as_sprites(given, "obstacles"))
@@ -84,7 +84,7 @@ class Obstacles:
     def clear(self) -> None:
         self._drop(self._sources.copy())
 
-    def _drop(self, sources: Iterable[Source]) -> None:
+    def _drop(self, sources: Iterable[ObstacleSource]) -> None:
         for source in sources:
             self._sources.remove(source)
             source.close()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .agent import NavigationAgent
 
 # The default stop distance, as a share of both radii. Plain sprites overlap a little, so that
-# Arcade's collision checks see them touch. Bodies cannot, and would shove their quarry.
+# Arcade's collision checks see them touch. Bodies cannot, and would shove their target.
 PLAIN_REACH, BODY_REACH = 0.95, 1.02
 BAFFLED = 1.0  # Seconds that a patrol stands near a point that it cannot reach.
 LONGEST_PAUSE = 0.8  # Seconds that a wanderer stands between walks.
@@ -26,7 +26,7 @@ class Order:
     thinks: ClassVar[bool] = False  # Whether `think` is to be called several times a second.
 
     def begin(self, agent: NavigationAgent) -> None:
-        agent._planner.stop(agent._member)
+        agent._planner.stop(agent._record)
 
     def think(self, agent: NavigationAgent) -> None:
         pass
@@ -51,7 +51,7 @@ class GoTo(Order):
     point: Point
 
     def begin(self, agent: NavigationAgent) -> None:
-        agent._planner.go_to(agent._member, self.point)
+        agent._planner.go_to(agent._record, self.point)
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Patrol(Order):
 
     def begin(self, agent: NavigationAgent) -> None:
         self.leaves_at = math.inf
-        agent._planner.go_to(agent._member, self.points[self.leg])
+        agent._planner.go_to(agent._record, self.points[self.leg])
 
     def goes_on(self) -> bool:
         return self.leg + 1 < len(self.points) or (self.loop and len(self.points) > 1)
@@ -99,11 +99,11 @@ class Wander(Order):
                 within=self.distance,
                 seed=navigation.random,
                 radius=agent.radius,
-                terrain_costs=agent._member.terrain_costs,
+                terrain_costs=agent._record.terrain_costs,
             )
             if point is not None:
                 self.leaves_at = math.inf
-                agent._planner.go_to(agent._member, point)
+                agent._planner.go_to(agent._record, point)
 
     def goes_on(self) -> bool:
         return True
@@ -118,7 +118,7 @@ class Chase(Order):
     stop_distance: float | None
 
     def begin(self, agent: NavigationAgent) -> None:
-        agent._planner.chase(agent._member, self.target, self._radius(agent), self.reach(agent))
+        agent._planner.chase(agent._record, self.target, self._radius(agent), self.reach(agent))
 
     def reach(self, agent: NavigationAgent) -> float:
         if self.stop_distance is not None:
@@ -128,7 +128,7 @@ class Chase(Order):
 
     def _radius(self, agent: NavigationAgent) -> float:
         """The target's. One body has to stay clear of another's corners too."""
-        bodies = agent._navigation._movers.bodies
+        bodies = agent._navigation._sync.bodies
         corners = bodies.reach_of_sprite(self.target) if bodies and agent._has_body() else 0.0
         return max(radius_of(self.target), corners)
 
@@ -137,7 +137,7 @@ class Chase(Order):
 
 
 @dataclass
-class Watch(Chase):
+class ChaseOnSight(Chase):
     """Chase on sight. Out of sight, go to where it was last seen, then back to the routine."""
 
     sight_range: float
@@ -155,7 +155,7 @@ class Watch(Chase):
         here, (x, y) = agent.position, self.target.position
         sees = math.dist(here, (x, y)) <= min(self.sight_range, MAX_COORDINATE / 2)
         sees = sees and agent._navigation.grid.has_line_of_sight(
-            here, (x, y), terrain_costs=agent._member.terrain_costs
+            here, (x, y), terrain_costs=agent._record.terrain_costs
         )
         if sees:
             self.last_seen = (x, y)
@@ -164,7 +164,7 @@ class Watch(Chase):
         elif self.last_seen is None:
             self.routine.think(agent)
         elif self.sees:
-            agent._planner.go_to(agent._member, self.last_seen)
+            agent._planner.go_to(agent._record, self.last_seen)
         self.sees = sees
 
     def goes_on(self) -> bool:
@@ -186,7 +186,7 @@ class Flee(Order):
     safe_distance: float
 
     def begin(self, agent: NavigationAgent) -> None:
-        agent._planner.flee(agent._member, self.threat, self.safe_distance)
+        agent._planner.flee(agent._record, self.threat, self.safe_distance)
 
     def sprite(self) -> Any:
         return self.threat

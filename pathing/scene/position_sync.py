@@ -5,67 +5,73 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..crowd.kernels.state import BY_PHYSICS
-from ..crowd.table import Member, Roster
+from ..crowd.table import AgentRecord, AgentTable
 from .sprites import Sprites
 
 if TYPE_CHECKING:
     from .physics.bodies import Bodies
 
 
-class Movers:
-    def __init__(self, roster: Roster, physics: Any) -> None:
-        self._roster = roster
-        self.sprites = Sprites(roster)
+class PositionSync:
+    def __init__(self, table: AgentTable, physics: Any) -> None:
+        self._table = table
+        self.sprites = Sprites(table)
         self.bodies: Bodies | None = None
         if physics is not None:
             from .physics import bodies  # Only now, as it imports pymunk.
 
-            self.bodies = bodies.Bodies(physics, roster)
+            self.bodies = bodies.Bodies(physics, table)
 
-    def _bodies_with(self, member: Member) -> "Bodies | None":
-        return self.bodies if self.bodies and member in self.bodies.driven else None
+    def _bodies_with(self, record: AgentRecord) -> "Bodies | None":
+        return self.bodies if self.bodies and record in self.bodies.driven else None
 
-    def remove(self, member: Member, killed: bool) -> None:
+    def remove(self, record: AgentRecord, killed: bool) -> None:
         if self.bodies:
-            self.bodies.remove(member, self.sprites.sprites[member.slot], killed)
-        self.sprites.remove(member.slot)
+            self.bodies.remove(record, self.sprites.sprites[record.slot], killed)
+        self.sprites.remove(record.slot)
 
     def read(self) -> None:
-        """Set `origin` to where the game and the physics have each agent."""
-        bodies, roster = self.bodies, self._roster
+        """Set `game_position` to where the game and the physics have each agent."""
+        bodies, table = self.bodies, self._table
         if bodies is None or not bodies.driven:
             self.sprites.read()
         elif bodies.engine is not None:  # The engine puts the sprites where their bodies are.
             self.sprites.read(skip=BY_PHYSICS)
             bodies.read()
         else:
-            self._read_bare_space(bodies, roster)
+            self._read_bare_space(bodies, table)
 
-    def _read_bare_space(self, bodies: "Bodies", roster: Roster) -> None:
+    def _read_bare_space(self, bodies: "Bodies", table: AgentTable) -> None:
         """A space knows no sprites, so we keep each with its body."""
-        agents = roster.agents
+        agents = table.agents
         for slot in self.sprites.read():
-            driven = bodies.driven.get(roster.members[slot])
+            driven = bodies.driven.get(table.records[slot])
             # The game teleported the sprite of a body that we made, unless it copied the body.
-            if driven and driven.circle and complex(*driven.body.position) != agents.origin[slot]:
-                bodies.place(roster.members[slot], agents.origin[slot])
-                agents.unsure[slot] = True
-        before = agents.origin[: len(roster.members)].copy()
+            if (
+                driven
+                and driven.circle
+                and complex(*driven.body.position) != agents.game_position[slot]
+            ):
+                bodies.place(table.records[slot], agents.game_position[slot])
+                agents.needs_wall_check[slot] = True
+        before = agents.game_position[: len(table.records)].copy()
         bodies.read()
-        self.sprites.copy_origins(np.flatnonzero(before != agents.origin[: len(before)]))
+        self.sprites.copy_game_positions(
+            np.flatnonzero(before != agents.game_position[: len(before)])
+        )
 
     def write(self, dt: float) -> None:
         self.sprites.write()
         if self.bodies and self.bodies.driven:
             self.bodies.write(dt)
-        sprites, members = self.sprites.sprites, self._roster.members
+        sprites, records = self.sprites.sprites, self._table.records
         for slot, angle in self.sprites.turns():
             sprites[slot].angle = angle
-            if bodies := self._bodies_with(members[slot]):
-                bodies.turn(members[slot], angle)
+            if bodies := self._bodies_with(records[slot]):
+                bodies.turn(records[slot], angle)
 
-    def place(self, member: Member, position: complex) -> None:
+    def place(self, record: AgentRecord, position: complex) -> None:
         """Teleport an agent's sprite and body."""
-        self.sprites.place(member.slot, position)
-        if bodies := self._bodies_with(member):
-            bodies.place(member, position)
+        self.sprites.place(record.slot, position)
+        if bodies := self._bodies_with(record):
+            bodies.place(record, position)

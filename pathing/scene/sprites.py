@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..checks import MAX_COORDINATE, Point, as_number, as_point
 from ..crowd.kernels.state import BY_US
-from ..crowd.table import Roster
+from ..crowd.table import AgentTable
 
 # Which way a sprite's art points, in degrees anticlockwise from right.
 FACINGS = {"right": 0.0, "up": 90.0, "left": 180.0, "down": 270.0}
@@ -42,10 +42,10 @@ def art_angle(facing: str | float) -> float:
 
 
 class Sprites:
-    """Lists that run parallel to the roster's slots."""
+    """Lists that run parallel to the table's slots."""
 
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, table: AgentTable) -> None:
+        self._table = table
         self.sprites: list[Any] = []
         self._art_angles: list[float | None] = []
         self._known: list[Any] = []  # Each sprite's position when we last read or wrote it.
@@ -54,7 +54,7 @@ class Sprites:
     def add(self, sprite: Any, art_angle: float | None) -> None:
         if art_angle is not None:
             angle = np.radians(art_angle - sprite.angle)
-            self._roster.agents.facing[len(self.sprites)] = cmath.rect(1, angle)
+            self._table.agents.facing[len(self.sprites)] = cmath.rect(1, angle)
             self._turning += 1
         self.sprites.append(sprite)
         self._art_angles.append(art_angle)
@@ -67,7 +67,7 @@ class Sprites:
             items.pop()
 
     def read(self, skip: int | None = None) -> list[int]:
-        """Put what the game has moved into `origin`, and give those slots. `skip` is a mover."""
+        """Note the sprites that the game has moved, and give their slots. `skip` is a `moved_by`."""
         sprites, known = self.sprites, self._known
         if skip is None:
             positions = [sprite.position for sprite in sprites]
@@ -75,15 +75,15 @@ class Sprites:
                 return []
             slots = list(compress(count(), map(ne, positions, known)))
         else:
-            others = np.flatnonzero(self._roster.agents.mover[: len(sprites)] != skip).tolist()
+            others = np.flatnonzero(self._table.agents.moved_by[: len(sprites)] != skip).tolist()
             slots = [slot for slot in others if sprites[slot].position != known[slot]]
-        origin = self._roster.agents.origin
+        game_position = self._table.agents.game_position
         for slot in slots:
             x, y = known[slot] = sprites[slot].position
             if abs(x) + abs(y) < MAX_COORDINATE:
-                origin[slot] = complex(x, y)
+                game_position[slot] = complex(x, y)
             else:
-                self.place(slot, origin[slot])
+                self.place(slot, game_position[slot])
         return slots
 
     def place(self, slot: int, position: complex) -> None:
@@ -91,14 +91,18 @@ class Sprites:
 
     def write(self) -> None:
         """Move the sprites that are ours to move. The rest are expected where they were."""
-        crowd, agents = self._roster.crowd, self._roster.agents
+        crowd, agents = self._table.crowd, self._table.agents
         slots = crowd.moved[: crowd.moved_count]
-        slots = slots[agents.mover[slots] == BY_US]
-        agents.origin[slots] = agents.position[slots]
-        self.copy_origins(slots)
+        slots = slots[agents.moved_by[slots] == BY_US]
+        agents.game_position[slots] = agents.position[slots]
+        self.copy_game_positions(slots)
 
-    def copy_origins(self, slots: NDArray[np.integer]) -> None:
-        sprites, known, positions = self.sprites, self._known, self._roster.agents.origin[slots]
+    def copy_game_positions(self, slots: NDArray[np.integer]) -> None:
+        sprites, known, positions = (
+            self.sprites,
+            self._known,
+            self._table.agents.game_position[slots],
+        )
         # Making each tuple only as it is needed reuses the memory of the one that it replaces.
         for slot, point in zip(slots.data, struct.iter_unpack("dd", positions.data), strict=True):
             known[slot] = sprites[slot].position = point
@@ -107,7 +111,7 @@ class Sprites:
         """The slot and Arcade angle (degrees clockwise) of each sprite that has to turn."""
         if not self._turning:
             return ()
-        crowd, agents = self._roster.crowd, self._roster.agents
+        crowd, agents = self._table.crowd, self._table.agents
         slots = crowd.moved[: crowd.moved_count]
         slots = slots[agents.facing[slots] != 0]
         headings = zip(

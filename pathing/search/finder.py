@@ -13,21 +13,21 @@ from .kernels.astar import Search, advance_search
 from .kernels.field import Field
 from .kernels.heap import DONE, OUT_OF_ROOM
 from .kernels.query import NO_WAY, STRAIGHT, place_ends, shape_path, trace_field, trace_search
-from .nav_graph import Network
+from .nav_graph import NavGraph
 from .path import Path
-from .scratch import UNLIMITED, grow_route, new_route, new_search
+from .scratch import UNLIMITED, grow_query, new_query, new_search
 
 # Work is counted in nodes of a field. One node of a search takes about as long as this many.
 SEARCH_NODE_WORK = 16
 FIRST_LANDMARK_WORK = 9  # Per cell. It buys every landmark on most maps, and half on pure noise.
 
 
-class Finder:
-    """One query at a time. Networks must be in sync."""
+class PathFinder:
+    """One query at a time. NavGraphCache must be in sync."""
 
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
-        self.route = new_route()
+        self.query = new_query()
         self._credit = 0
 
     @cached_property
@@ -36,34 +36,36 @@ class Finder:
 
     def find(
         self,
-        network: Network,
+        nav_graph: NavGraph,
         ends: tuple[Point, Point],
         radius: float,
         smooth: bool,
         partial: bool,
     ) -> Path | None:
-        outcome = place_ends(network.graph, self.route, ends, radius, smooth, partial)
+        outcome = place_ends(nav_graph.graph, self.query, ends, radius, smooth, partial)
         if outcome == NO_WAY:
             return None
         if outcome == STRAIGHT:
-            return self.straight_path(network)
-        if network.landmarks.missing:
-            self._pay_for_landmarks(network)
-        self.advance(network, self.route.start_node, UNLIMITED)
-        return self.searched_path(network)
+            return self.straight_path(nav_graph)
+        if nav_graph.landmarks.missing:
+            self._pay_for_landmarks(nav_graph)
+        self.advance(nav_graph, self.query.start_node, UNLIMITED)
+        return self.searched_path(nav_graph)
 
-    def _pay_for_landmarks(self, network: Network) -> None:
+    def _pay_for_landmarks(self, nav_graph: NavGraph) -> None:
         """Pay up front for a first search. Later, spend as much on them as searches take."""
         first = FIRST_LANDMARK_WORK * self.cells.blocked.size
-        self._credit += self.search.work * SEARCH_NODE_WORK if network.searched else first
-        network.searched = True
+        self._credit += self.search.work * SEARCH_NODE_WORK if nav_graph.searched else first
+        nav_graph.searched = True
         if self._credit >= self.cells.blocked.size:
-            network.landmarks.build(self._credit)
+            nav_graph.landmarks.build(self._credit)
             self._credit = 0
 
-    def advance(self, network: Network, start: int, budget: int, limit: float = math.inf) -> bool:
-        """Search from `start` to the route's goal, or resume if it is 0. True when done."""
-        search, graph, goal = self.search, network.graph, self.route.goal_node
+    def advance(
+        self, nav_graph: NavGraph, start: int, budget: int, limit: float = math.inf
+    ) -> bool:
+        """Search from `start` to the query's goal, or resume if it is 0. True when done."""
+        search, graph, goal = self.search, nav_graph.graph, self.query.goal_node
         search.work = 0
         status = advance_search(graph, search, start, goal, limit, budget)
         while status == OUT_OF_ROOM:
@@ -71,27 +73,27 @@ class Finder:
             status = advance_search(graph, search, 0, goal, limit, budget - search.work)
         return status == DONE
 
-    def flood(self, network: Network, start: int, limit: float) -> NDArray[np.int32]:
+    def flood(self, nav_graph: NavGraph, start: int, limit: float) -> NDArray[np.int32]:
         """The nodes within a cost (in cells) of `start`. Their costs are in `search.costs`."""
-        self.route.goal_node = 0
+        self.query.goal_node = 0
         limit *= 1 + 1e-12  # A sum that is the limit exactly may round up.
-        self.advance(network, start, UNLIMITED, limit)
+        self.advance(nav_graph, start, UNLIMITED, limit)
         nodes = self.search.visited[: self.search.visited_count]
         return nodes[self.search.costs[nodes] <= limit]
 
-    def straight_path(self, network: Network) -> Path:
-        return self._path(network, shape_path(network.graph, self.route))
+    def straight_path(self, nav_graph: NavGraph) -> Path:
+        return self._path(nav_graph, shape_path(nav_graph.graph, self.query))
 
-    def searched_path(self, network: Network) -> Path:
+    def searched_path(self, nav_graph: NavGraph) -> Path:
         while True:
-            trace_search(network.graph, self.search, self.route)
-            if count := shape_path(network.graph, self.route):
-                return self._path(network, count)
-            grow_route(self.route)
+            trace_search(nav_graph.graph, self.search, self.query)
+            if count := shape_path(nav_graph.graph, self.query):
+                return self._path(nav_graph, count)
+            grow_query(self.query)
 
     def field_path(
         self,
-        network: Network,
+        nav_graph: NavGraph,
         field: Field,
         goals: dict[int, Point],
         start: Point,
@@ -100,28 +102,28 @@ class Finder:
         most_turns: int = UNLIMITED,
     ) -> Path | None:
         """The way down a field to one of its goals, which are world points by node."""
-        graph, route = network.graph, self.route
-        placed = place_ends(graph, route, (start, start), radius, smooth, False) != NO_WAY
-        if not placed or field.distances[route.start_node] == math.inf:
+        graph, query = nav_graph.graph, self.query
+        placed = place_ends(graph, query, (start, start), radius, smooth, False) != NO_WAY
+        if not placed or field.distances[query.start_node] == math.inf:
             return None
         while True:
-            route.complete = (
-                trace_field(graph, field, route, most_turns) and route.goal_node in goals
+            query.complete = (
+                trace_field(graph, field, query, most_turns) and query.goal_node in goals
             )
-            if route.complete:
-                route.asked[1] = goals[route.goal_node]
-                route.goal_x, route.goal_y = locate(graph, goals[route.goal_node], radius)[1]
+            if query.complete:
+                query.asked[1] = goals[query.goal_node]
+                query.goal_x, query.goal_y = locate(graph, goals[query.goal_node], radius)[1]
             else:
-                route.goal_x, route.goal_y = route.trail.points[route.trail.size - 1]
-            if count := shape_path(graph, route):
-                return self._path(network, count)
-            grow_route(route)
+                query.goal_x, query.goal_y = query.trail.points[query.trail.size - 1]
+            if count := shape_path(graph, query):
+                return self._path(nav_graph, count)
+            grow_query(query)
 
-    def _path(self, network: Network, count: int) -> Path:
-        route = self.route
-        line = route.smoother.line
-        path = Path(line.points[:count].copy(), route.length, route.cost, route.complete)
-        if route.link_count:
+    def _path(self, nav_graph: NavGraph, count: int) -> Path:
+        query = self.query
+        line = query.smoother.line
+        path = Path(line.points[:count].copy(), query.length, query.cost, query.complete)
+        if query.link_count:
             kinds = enumerate(line.kinds[:count].tolist())
-            path.links = {index: network.links[kind] for index, kind in kinds if kind >= 0}
+            path.links = {index: nav_graph.links[kind] for index, kind in kinds if kind >= 0}
         return path

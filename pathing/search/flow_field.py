@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ..checks import Point, PointLike, as_point
 from ..grid.cells import locked
 from ..grid.kernels.placing import locate
-from .finder import Finder
-from .nav_graph import Network
+from .finder import PathFinder
+from .nav_graph import NavGraph
 from .path import Path
 from .scratch import UNLIMITED, add_goals, blank_field, new_field, spread_field
 
@@ -20,29 +20,31 @@ SLICE = 2048  # Nodes to expand between looks at whether a point has been reache
 class FlowField:
     """`Grid.flow_field` makes one. It follows edits to its grid: the next read sees them."""
 
-    def __init__(self, network: Network, finder: Finder, goals: list[Point], radius: float) -> None:
-        self._network, self._finder, self._radius = network, finder, radius
-        self._cells, self._goals = network.cells, goals
+    def __init__(
+        self, nav_graph: NavGraph, finder: PathFinder, goals: list[Point], radius: float
+    ) -> None:
+        self._nav_graph, self._finder, self._radius = nav_graph, finder, radius
+        self._cells, self._goals = nav_graph.cells, goals
         self._goal_nodes: dict[int, Point] = {}
-        self._field = new_field(network.cells)
+        self._field = new_field(nav_graph.cells)
         self._version = -1
 
     def _seed(self) -> None:
-        network = self._network
-        if self._version != network.cells.version:
-            network.sync()
-            self._version = network.version
+        nav_graph = self._nav_graph
+        if self._version != nav_graph.cells.version:
+            nav_graph.sync()
+            self._version = nav_graph.version
             nodes = {
-                locate(network.graph, goal, self._radius)[0]: goal for goal in self._goals[::-1]
+                locate(nav_graph.graph, goal, self._radius)[0]: goal for goal in self._goals[::-1]
             }
             self._goal_nodes = {node: goal for node, goal in nodes.items() if node}
-            blank_field(self._field, network.cells)
-            add_goals(network.graph, self._field, np.fromiter(self._goal_nodes, np.int32))
+            blank_field(self._field, nav_graph.cells)
+            add_goals(nav_graph.graph, self._field, np.fromiter(self._goal_nodes, np.int32))
 
     def _cover(self, point: Point) -> int:
         """Spread the field as far as a point, if it is not there yet. Gives the point's node."""
         self._seed()
-        graph, field = self._network.graph, self._field
+        graph, field = self._nav_graph.graph, self._field
         node = locate(graph, point, self._radius)[0]
         while node and field.distances[node] > field.frontier:
             spread_field(graph, field, SLICE)
@@ -52,7 +54,7 @@ class FlowField:
     def _complete(self) -> "FlowField":
         """Spread the field over the whole grid now, rather than as it is read."""
         self._seed()
-        spread_field(self._network.graph, self._field)
+        spread_field(self._nav_graph.graph, self._field)
         return self
 
     @locked
@@ -81,7 +83,7 @@ class FlowField:
     def _path(self, start: Point, smooth: bool, most_turns: int) -> Path | None:
         self._cover(start)
         return self._finder.field_path(
-            self._network, self._field, self._goal_nodes, start, self._radius, smooth, most_turns
+            self._nav_graph, self._field, self._goal_nodes, start, self._radius, smooth, most_turns
         )
 
     @property

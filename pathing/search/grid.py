@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..checks import Cell, Point, PointLike, as_number, as_point, as_points
-from ..grid.cell_grid import Layout
+from ..grid.cell_grid import CellGrid
 from ..grid.cells import Cells, locked
 from ..grid.kernels.costmap import sees
 from ..grid.kernels.graph import ALLOWED, STEP_X, STEP_Y
 from ..grid.kernels.placing import find_footing, locate
-from .finder import Finder
+from .finder import PathFinder
 from .flow_field import FlowField
 from .kernels.query import NO_WAY, place_ends
-from .nav_graph import Network, Networks
+from .nav_graph import NavGraph, NavGraphCache
 from .path import Path
 
 TerrainCosts = Mapping[str, float] | None
@@ -24,7 +24,7 @@ TerrainCosts = Mapping[str, float] | None
 RANDOM_TRIES = 64  # If so many random cells are out of reach, few are within it: list them.
 
 
-class Grid(Layout):
+class Grid(CellGrid):
     """A map of open and blocked cells, in world coordinates with y up.
 
     >>> grid = Grid([[0, 0, 0], [1, 1, 0], [0, 0, 0]], cell_size=32)
@@ -36,7 +36,7 @@ class Grid(Layout):
 
     Args:
         blocked: Any 2-D array, indexed `[row, column]`, with row 0 at the bottom.
-        costs: How dear each cell is to walk, per unit of length. The default is 1.
+        costs: How costly each cell is to walk, per unit of length. The default is 1.
         origin: The bottom-left corner.
         diagonals: When a step may be diagonal: with both cells beside it `"clear"`, with
             `"one_side"` open, `"always"` or `"never"`. A body with a radius never cuts a corner.
@@ -62,18 +62,18 @@ class Grid(Layout):
 
     def __setstate__(self, cells: Cells) -> None:
         self._cells = cells
-        self._networks = Networks(self._cells)
-        self._finder = Finder(self._cells)
-        # Finding the network takes as long as a short search, so the last one is kept at hand.
-        self._latest: tuple[Network, float] | None = None
+        self._nav_graphs = NavGraphCache(self._cells)
+        self._finder = PathFinder(self._cells)
+        # Finding the nav_graph takes as long as a short search, so the last one is kept at hand.
+        self._latest: tuple[NavGraph, float] | None = None
         self._latest_radius = 0.0
 
-    def _network(self, radius: float, terrain_costs: TerrainCosts) -> tuple[Network, float]:
-        """The network for a body, in step with every edit, and the checked radius."""
+    def _nav_graph(self, radius: float, terrain_costs: TerrainCosts) -> tuple[NavGraph, float]:
+        """The nav_graph for a body, in step with every edit, and the checked radius."""
         latest = self._latest
         if latest is None or radius is not self._latest_radius or terrain_costs is not None:
             checked = self._cells.check_radius(radius)
-            latest = self._networks.get(checked, terrain_costs), checked
+            latest = self._nav_graphs.get(checked, terrain_costs), checked
             if terrain_costs is None and isinstance(radius, int | float):
                 self._latest, self._latest_radius = latest, radius
         if latest[0].version != self._cells.version:
@@ -108,8 +108,8 @@ class Grid(Layout):
         """
         ends = as_point(start, "start"), as_point(goal, "goal")
         with self._cells.lock:  # As `locked` does, less a call that would slow a short query.
-            network, radius = self._network(radius, terrain_costs)
-            return self._finder.find(network, ends, radius, smooth, partial)
+            nav_graph, radius = self._nav_graph(radius, terrain_costs)
+            return self._finder.find(nav_graph, ends, radius, smooth, partial)
 
     def find_nearest(
         self,
@@ -135,8 +135,8 @@ class Grid(Layout):
         self, goals: Iterable[PointLike], radius: float, terrain_costs: TerrainCosts
     ) -> FlowField:
         points = as_points(goals, "goals")
-        network, radius = self._network(radius, terrain_costs)
-        return FlowField(network, self._finder, points, radius)
+        nav_graph, radius = self._nav_graph(radius, terrain_costs)
+        return FlowField(nav_graph, self._finder, points, radius)
 
     @locked
     def has_line_of_sight(
@@ -145,9 +145,9 @@ class Grid(Layout):
         """Whether a body can go straight from `a` to `b`. Touching a wall is allowed."""
         a, b = as_point(a, "a"), as_point(b, "b")
         radius = self._cells.check_radius(radius)
-        view = self._networks.get(0, terrain_costs).view
-        view.sync()
-        return sees(view.surface, a, b, radius)
+        layer = self._nav_graphs.get(0, terrain_costs).layer
+        layer.sync()
+        return sees(layer.costmap, a, b, radius)
 
     @locked
     def is_reachable(
@@ -155,8 +155,8 @@ class Grid(Layout):
     ) -> bool:
         """Whether `find_path` would find a way. It takes no search."""
         ends = as_point(a, "a"), as_point(b, "b")
-        network, radius = self._network(radius, terrain_costs)
-        return place_ends(network.graph, self._finder.route, ends, radius, True, False) != NO_WAY
+        nav_graph, radius = self._nav_graph(radius, terrain_costs)
+        return place_ends(nav_graph.graph, self._finder.query, ends, radius, True, False) != NO_WAY
 
     @locked
     def cells_within(
@@ -172,20 +172,20 @@ class Grid(Layout):
             as_point(start, "start"),
             as_number(budget, "budget", zero=True, infinite=True),
         )
-        network, radius = self._network(radius, terrain_costs)
-        nodes = self._flood(network, start, radius, budget)
+        nav_graph, radius = self._nav_graph(radius, terrain_costs)
+        nodes = self._flood(nav_graph, start, radius, budget)
         rows, columns = np.divmod(nodes, self._cells.width)
         cells = zip((columns - 1).tolist(), (rows - 1).tolist(), strict=True)
         costs = self._finder.search.costs[nodes] * self.cell_size
         return dict(zip(cells, costs.tolist(), strict=True))
 
     def _flood(
-        self, network: Network, start: Point, radius: float, budget: float
+        self, nav_graph: NavGraph, start: Point, radius: float, budget: float
     ) -> NDArray[np.int32]:
-        node = locate(network.graph, start, radius)[0]
+        node = locate(nav_graph.graph, start, radius)[0]
         if not node:
             return np.empty(0, np.int32)
-        return self._finder.flood(network, node, budget / self.cell_size)
+        return self._finder.flood(nav_graph, node, budget / self.cell_size)
 
     @locked
     def nearest_walkable(
@@ -193,8 +193,8 @@ class Grid(Layout):
     ) -> Point | None:
         """The nearest place where a body fits: the point itself if it does. `None` if nowhere."""
         point = as_point(point, "point")
-        network, radius = self._network(radius, terrain_costs)
-        found, place = find_footing(network.graph, point, radius)
+        nav_graph, radius = self._nav_graph(radius, terrain_costs)
+        found, place = find_footing(nav_graph.graph, point, radius)
         return place if found else None
 
     @locked
@@ -215,23 +215,23 @@ class Grid(Layout):
             as_point(start, "start"),
             as_number(within, "within", zero=True, infinite=True),
         )
-        network, radius = self._network(radius, terrain_costs)
+        nav_graph, radius = self._nav_graph(radius, terrain_costs)
         dice = seed if isinstance(seed, random.Random) else random.Random(seed and int(seed))
         for _ in range(RANDOM_TRIES if within == math.inf else 0):
             node = dice.randrange(self._cells.blocked.size)
-            if network.graph.labels[node]:
-                place = network.place_of(node)
+            if nav_graph.graph.labels[node]:
+                place = nav_graph.place_of(node)
                 if self.is_reachable(start, place, radius=radius, terrain_costs=terrain_costs):
                     return place
-        nodes = np.sort(self._flood(network, start, radius, within))
-        return network.place_of(int(nodes[dice.randrange(len(nodes))])) if len(nodes) else None
+        nodes = np.sort(self._flood(nav_graph, start, radius, within))
+        return nav_graph.place_of(int(nodes[dice.randrange(len(nodes))])) if len(nodes) else None
 
     @locked
     def regions(
         self, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> NDArray[np.int32]:
         """A number for each cell, shared by those joined on foot; 0 where the body cannot stand."""
-        labels = self._network(radius, terrain_costs)[0].regions()
+        labels = self._nav_graph(radius, terrain_costs)[0].regions()
         return labels.reshape(self._cells.blocked.shape)[1:-1, 1:-1]
 
     def __repr__(self) -> str:

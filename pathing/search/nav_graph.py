@@ -1,4 +1,4 @@
-"""Everything precomputed for one size of body on one view, and the bounded cache of those."""
+"""Everything precomputed for one size of body on one layer, and the bounded cache of those."""
 
 import math
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..checks import as_cost
 from ..grid.cells import Cells, Change, Link
-from ..grid.cost_layer import Prices, View
+from ..grid.cost_layer import CostLayer, TerrainKey
 from ..grid.kernels.costmap import CLEAR, HAIR, NEVER, SLACK, Box
 from ..grid.kernels.graph import LINKED, NARROW, STEP_X, STEP_Y, Graph, Links, update_graph
 from ..grid.kernels.placing import locate
@@ -19,8 +19,8 @@ from ..grid.kernels.regions import Race, join_regions, split_regions
 from .landmarks import Landmarks
 
 MAX_CUT_NODES = 4096  # After a larger cut, labelling everything afresh is about as quick.
-CACHED_NETWORKS = 16
-CACHED_NODES = 8_000_000  # In all, though two networks are always kept.
+CACHED_GRAPHS = 16
+CACHED_NODES = 8_000_000  # In all, though two nav_graphs are always kept.
 POINT = 0  # The size class of a body with no radius, where that may cut corners.
 
 
@@ -43,11 +43,11 @@ def size_class(cells: Cells, radius: float) -> int:
     return 1 if radius <= NARROW else _wide_class(math.ceil((2 * radius - SLACK) ** 2))
 
 
-class Network:
+class NavGraph:
     """A `Graph` kept in step with the cells, by local repair where edits are small."""
 
-    def __init__(self, view: View, size: int) -> None:
-        self.view, self.cells, self.size = view, view.cells, size
+    def __init__(self, layer: CostLayer, size: int) -> None:
+        self.layer, self.cells, self.size = layer, layer.cells, size
         self.version = -1
         self.links: list[Link] = []  # What each of `graph.links` came from.
         self.searched = False
@@ -60,14 +60,14 @@ class Network:
         on_corners = self.size > 0 and math.ceil(math.sqrt(self.size)) % 2 == 0
         labels = nodes // 2 + 2 * MAX_CUT_NODES
         return Graph(
-            surface=self.view.surface,
+            costmap=self.layer.costmap,
             width=cells.width,
             radius=math.sqrt(self.size) / 2,
             shift=0.0 if on_corners else 0.5,
             diagonals=cells.rule if self.size == POINT or cells.rule == NEVER else CLEAR,
             steps=(STEP_Y * cells.width + STEP_X).astype(np.int32),
             marks=np.zeros(nodes, np.int16),
-            costs=np.ones(nodes) if on_corners else self.view.surface.costs,
+            costs=np.ones(nodes) if on_corners else self.layer.costmap.costs,
             jumps=np.zeros((nodes, 4), np.int16),
             links=_link_table([]),
             cut_nodes=np.zeros(MAX_CUT_NODES, np.int32),
@@ -80,7 +80,7 @@ class Network:
         cells, graph = self.cells, self.graph
         if self.version == cells.version:
             return
-        self.view.sync()
+        self.layer.sync()
         changes = cells.changes_since(self.version)
         graph.cut_count = 0
         # A box also has a fixed price, about that of 200 cells.
@@ -196,35 +196,35 @@ def _link_table(rows: list[_LinkRow]) -> Links:
     )
 
 
-class Networks:
-    """Shares views and networks among all who ask for equal ones.
+class NavGraphCache:
+    """Shares layers and nav_graphs among all who ask for equal ones.
 
     Those that an agent or a field holds stay alive. Of the rest, only the latest used are kept.
     """
 
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
-        self._views: WeakValueDictionary[Prices, View] = WeakValueDictionary()
-        self._alive: WeakValueDictionary[tuple[Prices, int], Network] = WeakValueDictionary()
-        self._recent: dict[tuple[Prices, int], Network] = {}
-        self._capacity = min(max(CACHED_NODES // cells.blocked.size, 2), CACHED_NETWORKS)
+        self._layers: WeakValueDictionary[TerrainKey, CostLayer] = WeakValueDictionary()
+        self._alive: WeakValueDictionary[tuple[TerrainKey, int], NavGraph] = WeakValueDictionary()
+        self._recent: dict[tuple[TerrainKey, int], NavGraph] = {}
+        self._capacity = min(max(CACHED_NODES // cells.blocked.size, 2), CACHED_GRAPHS)
 
-    def get(self, radius: float, terrain_costs: Mapping[str, float] | None) -> Network:
-        """The network for a body. It may be behind the cells: `sync` it before use."""
-        prices = () if terrain_costs is None else self._check_prices(terrain_costs)
+    def get(self, radius: float, terrain_costs: Mapping[str, float] | None) -> NavGraph:
+        """The nav_graph for a body. It may be behind the cells: `sync` it before use."""
+        prices = () if terrain_costs is None else self._terrain_key(terrain_costs)
         key = (prices, size_class(self.cells, radius))
-        network = self._recent.pop(key, None) or self._alive.get(key)
-        if network is None:
-            view = self._views.get(prices) or self._views.setdefault(
-                prices, View(self.cells, prices)
+        nav_graph = self._recent.pop(key, None) or self._alive.get(key)
+        if nav_graph is None:
+            layer = self._layers.get(prices) or self._layers.setdefault(
+                prices, CostLayer(self.cells, prices)
             )
-            network = self._alive[key] = Network(view, key[1])
-        self._recent[key] = network
+            nav_graph = self._alive[key] = NavGraph(layer, key[1])
+        self._recent[key] = nav_graph
         if len(self._recent) > self._capacity:
             del self._recent[next(iter(self._recent))]
-        return network
+        return nav_graph
 
-    def _check_prices(self, terrain_costs: Mapping[str, float]) -> Prices:
+    def _terrain_key(self, terrain_costs: Mapping[str, float]) -> TerrainKey:
         if not isinstance(terrain_costs, Mapping):
             raise ValueError(f"terrain_costs must be a dict of names and costs: {terrain_costs!r}")
         for name in terrain_costs:

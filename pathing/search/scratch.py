@@ -14,7 +14,7 @@ from .kernels.field import BUCKETS, Field, advance_field, seed_field
 from .kernels.frontier import Frontier
 from .kernels.heap import DONE, OUT_OF_ROOM, Heap
 from .kernels.polyline import Polyline
-from .kernels.query import Route
+from .kernels.query import PathQuery
 from .kernels.smoothing import Smoother
 
 UNLIMITED = 1 << 60  # A budget that no kernel can use up.
@@ -30,21 +30,21 @@ def new_search(cells: Cells) -> Search:
     )
     return Search(
         costs=np.full(nodes, math.inf),
-        origins=np.empty(nodes, np.int32),
+        parents=np.empty(nodes, np.int32),
         visited=np.empty(nodes, np.int32),
         frontier=Frontier(),
         estimate=estimate,
     )
 
 
-def new_route(capacity: int = 256) -> Route:
+def new_query(capacity: int = 256) -> PathQuery:
     smoother = Smoother(line=Polyline(capacity), spare=Polyline(capacity), corners=Polyline(1024))
-    return Route(asked=np.zeros((2, 2)), trail=Polyline(capacity), smoother=smoother)
+    return PathQuery(asked=np.zeros((2, 2)), trail=Polyline(capacity), smoother=smoother)
 
 
-def grow_route(route: Route) -> None:
-    capacity = 4 * len(route.trail.kinds)
-    for line in (route.trail, route.smoother.line, route.smoother.spare):
+def grow_query(query: PathQuery) -> None:
+    capacity = 4 * len(query.trail.kinds)
+    for line in (query.trail, query.smoother.line, query.smoother.spare):
         line.make_room(capacity)
 
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from ..checks import Point, PointLike, as_number, as_point
 from ..grid.cells import locked
 from ..grid.kernels.costmap import sees
-from .finder import SEARCH_NODE_WORK, Finder
+from .finder import SEARCH_NODE_WORK, PathFinder
 from .grid import Grid, TerrainCosts
 from .kernels.field import Field
 from .kernels.query import NEEDS_SEARCH, NO_WAY, place_ends
-from .nav_graph import Network
+from .nav_graph import NavGraph
 from .path import Path
 from .scratch import add_goals, blank_field, new_field, spread_field
 
@@ -30,7 +30,7 @@ REMEMBERED_ANSWERS = 1024
 PATIENT_RESTARTS = 2  # After so many edits under it, a search goes on and checks its result.
 
 Task = Iterator[int]  # Each step does a slice of work and says how much.
-Question = tuple[Network, Point, Point, float, bool]  # With start, goal, radius and `partial`.
+Question = tuple[NavGraph, Point, Point, float, bool]  # With start, goal, radius and `partial`.
 
 
 class PathRequest:
@@ -72,14 +72,14 @@ class PathService:
     def _use(self, grid: Grid) -> None:
         self.grid, self._cells = grid, grid._cells
         self._new: deque[PathRequest] = deque()
-        self._long: dict[tuple[Network, int], deque[PathRequest]] = {}  # By goal node.
+        self._long: dict[tuple[NavGraph, int], deque[PathRequest]] = {}  # By goal node.
         self._tasks: dict[object, Task] = {}
         self._answers: dict[Question, Path | None] = {}
         self._answers_version = grid.version
-        self._long_finder = Finder(grid._cells)
+        self._long_finder = PathFinder(grid._cells)
         _ = grid._finder.search, self._long_finder.search  # Allocated now, not during play.
         self._field: Field | None = None
-        self._latest: tuple[Finder, Network] | None = None
+        self._latest: tuple[PathFinder, NavGraph] | None = None
 
     @locked
     def request(
@@ -93,12 +93,12 @@ class PathService:
     ) -> PathRequest:
         """Ask for what `Grid.find_path` gives. Asking again, with no edit since, is free."""
         radius = self._cells.check_radius(radius)
-        network = self.grid._networks.get(radius, terrain_costs)
-        # Building a network cannot be cut into slices, so keep that out of `update`.
-        if network.version < 0:
-            network.sync()
+        nav_graph = self.grid._nav_graphs.get(radius, terrain_costs)
+        # Building a nav_graph cannot be cut into slices, so keep that out of `update`.
+        if nav_graph.version < 0:
+            nav_graph.sync()
         ends = as_point(start, "start"), as_point(goal, "goal")
-        return self._ask((network, *ends, radius, bool(partial)))
+        return self._ask((nav_graph, *ends, radius, bool(partial)))
 
     def _ask(self, question: Question) -> PathRequest:
         """`request` with arguments that are already checked."""
@@ -121,9 +121,9 @@ class PathService:
         waiting = [*self._new, *(item for queue in self._long.values() for item in queue)]
         self._use(grid)
         for request in waiting:
-            network, start, goal, radius, partial = request._question
-            network = grid._networks.get(radius, dict(network.view.prices))
-            request._question = (network, start, goal, radius, partial)
+            nav_graph, start, goal, radius, partial = request._question
+            nav_graph = grid._nav_graphs.get(radius, dict(nav_graph.layer.terrain_costs))
+            request._question = (nav_graph, start, goal, radius, partial)
             self._new.append(request)
             self._start("new", self._serve_new)
 
@@ -153,9 +153,9 @@ class PathService:
         """The places that the latest search reached, as an `(n, 2)` array."""
         if self._latest is None:
             return np.empty((0, 2))
-        finder, network = self._latest
+        finder, nav_graph = self._latest
         nodes = finder.search.visited[: finder.search.visited_count]
-        return np.column_stack(network.place_of(nodes))
+        return np.column_stack(nav_graph.place_of(nodes))
 
     def _recall(self, request: PathRequest) -> bool:
         if self._answers_version != self.grid.version:
@@ -178,31 +178,31 @@ class PathService:
                 on_done()
         return REQUEST_WORK + WAYPOINT_WORK * len(path or ())
 
-    def _begin(self, finder: Finder, request: PathRequest) -> int:
+    def _begin(self, finder: PathFinder, request: PathRequest) -> int:
         """Answer a request, or else do a first slice of its search. Gives the work."""
-        network, start, goal, radius, partial = request._question
-        network.sync()
-        outcome = place_ends(network.graph, finder.route, (start, goal), radius, True, partial)
+        nav_graph, start, goal, radius, partial = request._question
+        nav_graph.sync()
+        outcome = place_ends(nav_graph.graph, finder.query, (start, goal), radius, True, partial)
         # Looking for the nearest place takes time of its own.
-        work = 0 if finder.route.complete or not partial else SLICE
+        work = 0 if finder.query.complete or not partial else SLICE
         if outcome != NEEDS_SEARCH:
             return work + self._answer(
-                request, None if outcome == NO_WAY else finder.straight_path(network)
+                request, None if outcome == NO_WAY else finder.straight_path(nav_graph)
             )
-        self._latest = finder, network
-        if finder.advance(network, finder.route.start_node, SLICE // SEARCH_NODE_WORK):
-            work += self._answer(request, finder.searched_path(network))
+        self._latest = finder, nav_graph
+        if finder.advance(nav_graph, finder.query.start_node, SLICE // SEARCH_NODE_WORK):
+            work += self._answer(request, finder.searched_path(nav_graph))
         return work + finder.search.work * SEARCH_NODE_WORK
 
-    def _joins_a_queue(self, finder: Finder, request: PathRequest) -> bool:
+    def _joins_a_queue(self, finder: PathFinder, request: PathRequest) -> bool:
         """Whether several with its goal were too far for one slice, so that it need not try."""
         if not self._long:
             return False
-        network, start, goal, radius, _ = request._question
-        network.sync()
-        place_ends(network.graph, finder.route, (start, goal), radius, False, False)
-        waiting = self._long.get((network, finder.route.goal_node), ())
-        return finder.route.complete and len(waiting) > 3
+        nav_graph, start, goal, radius, _ = request._question
+        nav_graph.sync()
+        place_ends(nav_graph.graph, finder.query, (start, goal), radius, False, False)
+        waiting = self._long.get((nav_graph, finder.query.goal_node), ())
+        return finder.query.complete and len(waiting) > 3
 
     def _serve_new(self) -> Task:
         finder = self.grid._finder
@@ -211,12 +211,12 @@ class PathService:
             if request.cancelled or self._recall(request):
                 yield 20
                 continue
-            network = request._question[0]
+            nav_graph = request._question[0]
             work = 200 if self._joins_a_queue(finder, request) else self._begin(finder, request)
             if not request.done:
-                self._long.setdefault((network, finder.route.goal_node), deque()).append(request)
+                self._long.setdefault((nav_graph, finder.query.goal_node), deque()).append(request)
                 self._start("long", self._serve_long)
-                self._start(network, bind(self._build_landmarks, network))
+                self._start(nav_graph, bind(self._build_landmarks, nav_graph))
             yield work
 
     def _serve_long(self) -> Task:
@@ -233,7 +233,7 @@ class PathService:
 
     def _search(self, request: PathRequest) -> Generator[int, None, int]:
         """See one request through, across updates and edits. Returns the work it took."""
-        finder, network = self._long_finder, request._question[0]
+        finder, nav_graph = self._long_finder, request._question[0]
         total = restarts = 0
         while not (request.cancelled or self._recall(request)):
             version, ended = self.grid.version, False
@@ -245,11 +245,11 @@ class PathService:
                     self.grid.version != version and restarts < PATIENT_RESTARTS
                 ):
                     break
-                network.sync()
-                ended = finder.advance(network, 0, SLICE // SEARCH_NODE_WORK)
+                nav_graph.sync()
+                ended = finder.advance(nav_graph, 0, SLICE // SEARCH_NODE_WORK)
                 work = finder.search.work * SEARCH_NODE_WORK
-            if ended and finder.search.costs[finder.route.goal_node] < math.inf:
-                path = finder.searched_path(network)
+            if ended and finder.search.costs[finder.query.goal_node] < math.inf:
+                path = finder.searched_path(nav_graph)
                 if self.grid.version == version or _is_walkable(path, request._question):
                     work += self._answer(request, path)
             restarts += 1
@@ -258,44 +258,44 @@ class PathService:
                 return total + work
         return total
 
-    def _share_field(self, network: Network, goal: int, waiting: deque[PathRequest]) -> Task:
+    def _share_field(self, nav_graph: NavGraph, goal: int, waiting: deque[PathRequest]) -> Task:
         """Answer those who wait from one field. An edit sends the rest back to single searches."""
-        finder, graph, version = self._long_finder, network.graph, self.grid.version
-        field = self._field = self._field or new_field(network.cells)
-        network.sync()
-        blank_field(field, network.cells)
+        finder, graph, version = self._long_finder, nav_graph.graph, self.grid.version
+        field = self._field = self._field or new_field(nav_graph.cells)
+        nav_graph.sync()
+        blank_field(field, nav_graph.cells)
         add_goals(graph, field, np.array([goal], np.int32))
         for _ in range(len(waiting)):
             _, start, end, radius, partial = waiting[0]._question
-            outcome = place_ends(graph, finder.route, (start, end), radius, True, partial)
-            node = finder.route.start_node
-            if outcome == NO_WAY or finder.route.goal_node != goal:
+            outcome = place_ends(graph, finder.query, (start, end), radius, True, partial)
+            node = finder.query.start_node
+            if outcome == NO_WAY or finder.query.goal_node != goal:
                 return
             while field.distances[node] > field.frontier:
                 spread_field(graph, field, SLICE)
                 yield field.work
                 if self.grid.version != version:
                     return
-            complete = finder.route.complete
-            goals = {goal: end if complete else network.place_of(goal)}
-            path = finder.field_path(network, field, goals, start, radius)
+            complete = finder.query.complete
+            goals = {goal: end if complete else nav_graph.place_of(goal)}
+            path = finder.field_path(nav_graph, field, goals, start, radius)
             if path:
                 path.complete = complete
             yield self._answer(waiting.popleft(), path)
             if self.grid.version != version:
                 return
 
-    def _build_landmarks(self, network: Network) -> Task:
+    def _build_landmarks(self, nav_graph: NavGraph) -> Task:
         """Only while searches are long: then they pay for themselves."""
-        while network.landmarks.missing and self._long:
-            network.sync()
-            yield network.landmarks.build(SLICE) + 1
+        while nav_graph.landmarks.missing and self._long:
+            nav_graph.sync()
+            yield nav_graph.landmarks.build(SLICE) + 1
 
 
 def _is_walkable(path: Path, question: Question) -> bool:
     """Whether a path that was searched across edits can be walked as things now stand."""
-    network, start, _, radius, _ = question
-    surface = network.graph.surface
-    skipped = {*path.links, *([] if sees(surface, start, start, radius) else [0])}
+    nav_graph, start, _, radius, _ = question
+    costmap = nav_graph.graph.costmap
+    skipped = {*path.links, *([] if sees(costmap, start, start, radius) else [0])}
     legs = enumerate(pairwise(path))
-    return all(index in skipped or sees(surface, a, b, radius) for index, (a, b) in legs)
+    return all(index in skipped or sees(costmap, a, b, radius) for index, (a, b) in legs)

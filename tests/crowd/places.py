@@ -16,12 +16,12 @@ TWO_DOORS = picture(
 )
 
 
-def room(mover="plain"):
-    return Scene(np.zeros((15, 25)), mover)
+def room(moved_by="plain"):
+    return Scene(np.zeros((15, 25)), moved_by)
 
 
 def body_of(scene, agent):
-    return scene.nav._movers.bodies.driven[agent._member].body
+    return scene.nav._sync.bodies.driven[agent._record].body
 
 
 def trail(scene, agent, seconds, dt=TICK):
@@ -34,6 +34,6 @@ def speeds(points, dt=TICK):
     return np.linalg.norm(np.diff(points, axis=0), axis=1) / dt
 
 
-def islands(mover):
-    scene = Scene(np.pad(np.ones((12, 3)), ((0, 0), (14, 14))), mover)
+def islands(moved_by):
+    scene = Scene(np.pad(np.ones((12, 3)), ((0, 0), (14, 14))), moved_by)
     return scene, scene.grid.add_link(centre(12, 6), centre(18, 6))

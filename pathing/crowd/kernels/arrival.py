@@ -8,12 +8,12 @@ from .state import (
     AGENT,
     BY_GAME,
     BY_US,
+    CAPACITY_STEPS,
     FINISHED,
     LINK_REACHED,
     NONE,
     ON_LINK,
     RESTING,
-    ROOM_STEPS,
     SETTLED_MATE,
     TARGET_REACHED,
     WALKING,
@@ -30,7 +30,7 @@ from .walls import can_walk
 PACKING = 0.9  # The share of the ground that a settled crowd covers.
 SHOVING_TIME = 0.4
 FAR_OFF = 5.0  # In radii. From so far, one that has a goal to itself always walks back.
-HEMMED_IN = 1.15  # A throng that reaches this much farther than in the open is shaped by walls.
+HEMMED_IN = 1.15  # A crowd that reaches this much farther than in the open is shaped by walls.
 
 
 @helper
@@ -41,10 +41,12 @@ def _arrive(crowd: Crowd, agent: int, rests: bool) -> None:
         agents.waypoints_passed[agent] += 1
         agents.events[agent] |= WAYPOINT_REACHED | FINISHED
         agents.events[agent] |= TARGET_REACHED * agents.route_complete[agent]
-    agents.stall[agent] = agents.held[agent] = 0
+    agents.stall_time[agent] = agents.blocked_time[agent] = 0
     if rests:
         agents.activity[agent], agents.rest_goal[agent] = RESTING, goal_of(crowd, agent)
-        agents.drive[agent] = agents.deflection[agent] = agents.wish[agent] = 0
+        agents.desired_velocity[agent] = agents.avoidance_offset[agent] = agents.preferred_velocity[
+            agent
+        ] = 0
         agents.squeeze[agent] = agents.swerve[agent] = 0
         agents.milling[agent] = agents.shoving[agent] = 0
 
@@ -69,9 +71,9 @@ def is_in_place(crowd: Crowd, agent: int) -> bool:
     """Whether there is no room left nearer the goal, going by the mates that have settled."""
     goals, goal = crowd.goals, crowd.agents.goal[agent]
     in_the_open, remaining = crowd_radius(crowd, agent), crowd.agents.remaining[agent]
-    if goals.room_step[goal] > 0:
-        steps = min(goals.settled_area[goal] / goals.room_step[goal], ROOM_STEPS - 1.001)
-        nearer, farther = goals.room[goal, int(steps)], goals.room[goal, int(steps) + 1]
+    if goals.capacity_step[goal] > 0:
+        steps = min(goals.settled_area[goal] / goals.capacity_step[goal], CAPACITY_STEPS - 1.001)
+        nearer, farther = goals.capacity[goal, int(steps)], goals.capacity[goal, int(steps) + 1]
         reach = nearer + (farther - nearer) * (steps % 1)
         if reach > HEMMED_IN * in_the_open:
             return remaining < reach + 2 * crowd.agents.radius[agent]
@@ -92,14 +94,14 @@ def has_to_shove(crowd: Crowd, agent: int) -> bool:
 def _has_found_a_place(crowd: Crowd, agent: int) -> bool:
     """Among settled mates: near enough to the goal, or as near as shoving will get it."""
     agents = crowd.agents
-    near = agents.stall[agent] > 0.15 and is_in_place(crowd, agent)
+    near = agents.stall_time[agent] > 0.15 and is_in_place(crowd, agent)
     return near or agents.shoving[agent] > SHOVING_TIME
 
 
 @helper
 def _reach_end(crowd: Crowd, agent: int) -> None:
     agents = crowd.agents
-    goal, surface = goal_of(crowd, agent), graph_of(crowd, agent).surface
+    goal, costmap = goal_of(crowd, agent), graph_of(crowd, agent).costmap
     aim, at_last = aim_of(crowd, agent)[0], agents.route_next[agent] == agents.route_last[agent]
     if at_last and not agents.route_final[agent]:
         agents.route_age[agent] = math.inf
@@ -107,11 +109,11 @@ def _reach_end(crowd: Crowd, agent: int) -> None:
         if norm(aim - agents.position[agent]) < 1e-9 * agents.radius[agent]:
             agents.position[agent] = aim  # Exactly, for games that compare.
         _arrive(crowd, agent, not crowd.goals.moving[agents.goal[agent]])
-    elif aim == goal and can_walk(surface, agents.position[agent], goal, 1e-3 * surface.cell_size):
+    elif aim == goal and can_walk(costmap, agents.position[agent], goal, 1e-3 * costmap.cell_size):
         _arrive(crowd, agent, False)  # It keeps at the heels of a goal that moves.
     elif agents.route_age[agent] > 0.1:
         agents.route_age[agent] = math.inf
-        if not agents.route_complete[agent] and agents.stall[agent] > 0.3:
+        if not agents.route_complete[agent] and agents.stall_time[agent] > 0.3:
             _arrive(crowd, agent, False)
 
 
@@ -121,20 +123,22 @@ def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
     agents = crowd.agents
     radius, contacts = agents.radius[agent], agents.contacts[agent]
     # One that we do not move is judged by where the game says it is, and less strictly.
-    here = agents.position[agent] if agents.mover[agent] == BY_US else agents.origin[agent]
+    here = (
+        agents.position[agent] if agents.moved_by[agent] == BY_US else agents.game_position[agent]
+    )
     step = agents.speed[agent] * dt
-    leeway = 1e-6 * radius if agents.mover[agent] == BY_US else 0.05 * radius
+    leeway = 1e-6 * radius if agents.moved_by[agent] == BY_US else 0.05 * radius
     if agents.acceleration[agent] < math.inf:
         leeway = max(leeway, 0.002 * radius)
-    if agents.mover[agent] == BY_GAME:
+    if agents.moved_by[agent] == BY_GAME:
         leeway = max(leeway, 0.75 * step)
-    if agents.stall[agent] > 0.25:  # Something is in the way of the last bit.
+    if agents.stall_time[agent] > 0.25:  # Something is in the way of the last bit.
         leeway = max(leeway, 0.5 * radius)
     aim, beyond = aim_of(crowd, agent)
     gap = norm(aim - here)
     to_go = way_to_go(crowd, agent, gap, beyond)
     returning = agents.finished[agent] and goal_of(crowd, agent) == agents.rest_goal[agent]
-    no_way_back = returning and agents.stall[agent] > 0.8  # Another has taken its place.
+    no_way_back = returning and agents.stall_time[agent] > 0.8  # Another has taken its place.
     if crowd.waypoints.link[agents.route_next[agent]] != NONE:
         if gap <= (radius if contacts & AGENT else max(leeway, 0.5 * step)):
             agents.activity[agent] = ON_LINK
@@ -170,9 +174,9 @@ def check_rest(crowd: Crowd, agent: int) -> None:
     agents = crowd.agents
     if agents.goal[agent] == NONE or not has_route(agents, agent):
         return
-    drift, kick = goal_of(crowd, agent) - agents.rest_goal[agent], agents.kick[agent]
+    drift, knockback = goal_of(crowd, agent) - agents.rest_goal[agent], agents.knockback[agent]
     patience = agents.radius[agent] * (0.25 if agents.route_complete[agent] else 3.0)
-    if dot(kick, kick) > (0.5 * agents.speed[agent]) ** 2:
+    if dot(knockback, knockback) > (0.5 * agents.speed[agent]) ** 2:
         agents.activity[agent], agents.finished[agent] = WALKING, False
     elif dot(drift, drift) > patience**2:
         agents.activity[agent] = WALKING

@@ -8,7 +8,7 @@ from ...jit import Ints, Vectors, helper, kernel
 from .state import Crowd, graph_of
 from .vectors import cross, dot, in_cells, in_world, norm, scaled, to_left
 
-KICK_FADING = 4.0  # Per second.
+KNOCKBACK_DECAY = 4.0  # Per second.
 
 
 @kernel
@@ -25,34 +25,37 @@ def feel_bodies(crowd: Crowd, slots: Ints, velocities: Vectors, damping: float) 
             continue
         agents.awake[agent] = True
         if norm(found) <= size and dot(found, given) > -0.1 * size * size:
-            agents.resistance[agent], agents.kick[agent] = scaled(change, 1 / norm(change)), 0j
+            agents.contact_normal[agent], agents.knockback[agent] = (
+                scaled(change, 1 / norm(change)),
+                0j,
+            )
         else:
-            agents.kick[agent] += change
+            agents.knockback[agent] += change
 
 
 @helper
 def _slide_past(crowd: Crowd, agent: int, step: complex) -> complex:
     """Turn a step that presses into something: off a wall's corner, or on round a body."""
-    agents, surface = crowd.agents, graph_of(crowd, agent).surface
-    resistance, here = agents.resistance[agent], agents.position[agent]
-    pressing = -dot(step, resistance)
+    agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
+    contact_normal, here = agents.contact_normal[agent], agents.position[agent]
+    pressing = -dot(step, contact_normal)
     if pressing <= 0:
         return step
-    reach = 1.7 * agents.radius[agent] / surface.cell_size  # A square's corner, and a little.
-    gap, wall = nearest_wall(surface, in_cells(surface, here), reach)
-    way_out = here - in_world(surface, wall) if gap < reach else step
-    aside = scaled(to_left(resistance), math.copysign(0.5, cross(resistance, way_out)))
-    return step + scaled(resistance + aside, pressing)
+    reach = 1.7 * agents.radius[agent] / costmap.cell_size  # A square's corner, and a little.
+    gap, wall = nearest_wall(costmap, in_cells(costmap, here), reach)
+    way_out = here - in_world(costmap, wall) if gap < reach else step
+    aside = scaled(to_left(contact_normal), math.copysign(0.5, cross(contact_normal, way_out)))
+    return step + scaled(contact_normal + aside, pressing)
 
 
 @helper
 def add_physics(crowd: Crowd, agent: int, step: complex, dt: float) -> complex:
     """Adjust a step so as not to press into what resists, and to let a knock play out."""
-    agents, fading = crowd.agents, max(1 - KICK_FADING * dt, 0.0)
-    step = _slide_past(crowd, agent, step) + scaled(agents.kick[agent], dt)
-    agents.resistance[agent] = scaled(
-        agents.resistance[agent], fading * (norm(agents.resistance[agent]) > 0.3)
+    agents, fading = crowd.agents, max(1 - KNOCKBACK_DECAY * dt, 0.0)
+    step = _slide_past(crowd, agent, step) + scaled(agents.knockback[agent], dt)
+    agents.contact_normal[agent] = scaled(
+        agents.contact_normal[agent], fading * (norm(agents.contact_normal[agent]) > 0.3)
     )
-    spent = norm(agents.kick[agent]) < 0.02 * agents.speed[agent]
-    agents.kick[agent] = scaled(agents.kick[agent], fading * (not spent))
+    spent = norm(agents.knockback[agent]) < 0.02 * agents.speed[agent]
+    agents.knockback[agent] = scaled(agents.knockback[agent], fading * (not spent))
     return step

@@ -44,22 +44,22 @@ def _pass_waypoint(crowd: Crowd, agent: int) -> None:
 def check_route(crowd: Crowd, agent: int) -> None:
     """For an agent off its line: skip a waypoint that it sees past, or notice that it is lost."""
     agents, waypoints, row = crowd.agents, crowd.waypoints, crowd.agents.route_next[agent]
-    surface = graph_of(crowd, agent).surface
+    costmap = graph_of(crowd, agent).costmap
     here, aim, radius = agents.position[agent], aim_of(crowd, agent)[0], agents.radius[agent]
     near = norm(aim - here) < 8 * radius + 0.2 * agents.speed[agent]
     if near and row < agents.route_last[agent] and waypoints.link[row] == NONE:
         after = waypoints.position[row + 1]
-        if surface.diagonals == NEVER:
+        if costmap.diagonals == NEVER:
             skips = norm(aim - here) < radius
         else:
-            a, b, c = in_cells(surface, here), in_cells(surface, aim), in_cells(surface, after)
+            a, b, c = in_cells(costmap, here), in_cells(costmap, aim), in_cells(costmap, after)
             # The game may be moving a square, whose corners stick out.
-            square = agents.mover[agent] == BY_GAME and not agents.contacts[agent] & AGENT
-            skips = can_walk(surface, here, after, radius * (1.42 if square else 1.0)) and (
-                surface.uniform
+            square = agents.moved_by[agent] == BY_GAME and not agents.contacts[agent] & AGENT
+            skips = can_walk(costmap, here, after, radius * (1.42 if square else 1.0)) and (
+                costmap.uniform
                 or norm(aim - here) < 2 * radius
-                or walk_cost(surface, a, c)[0]
-                <= walk_cost(surface, a, b)[0] + walk_cost(surface, b, c)[0]
+                or walk_cost(costmap, a, c)[0]
+                <= walk_cost(costmap, a, b)[0] + walk_cost(costmap, b, c)[0]
             )
         if skips:
             _pass_waypoint(crowd, agent)
@@ -67,7 +67,7 @@ def check_route(crowd: Crowd, agent: int) -> None:
     if agents.route_age[agent] > 0.25:
         if not agents.contacts[agent] & WALL:  # It is enough to see a wall in good time.
             aim = here + limited(aim - here, 6 * radius)
-        if not can_walk(surface, here, aim, SIGHT * radius):
+        if not can_walk(costmap, here, aim, SIGHT * radius):
             agents.route_age[agent] = math.inf
 
 
@@ -75,10 +75,10 @@ def check_route(crowd: Crowd, agent: int) -> None:
 def _pace(crowd: Crowd, agent: int) -> float:
     agents, speed = crowd.agents, crowd.agents.speed[agent]
     if agents.ground_slows[agent]:
-        surface = graph_of(crowd, agent).surface
-        point = in_cells(surface, agents.position[agent])
-        if is_open(surface, point):
-            return speed / max(surface.costs[cell_index(surface, point)], 1.0)
+        costmap = graph_of(crowd, agent).costmap
+        point = in_cells(costmap, agents.position[agent])
+        if is_open(costmap, point):
+            return speed / max(costmap.costs[cell_index(costmap, point)], 1.0)
     return speed
 
 
@@ -106,7 +106,7 @@ def way_to_go(crowd: Crowd, agent: int, gap: float, beyond: float) -> float:
 
 @inline
 def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
-    """Set a walking agent's `wish`. It walks on from any waypoint that this step passes."""
+    """Set a walker's `preferred_velocity`. It walks on from waypoints that this step passes."""
     agents = crowd.agents
     pace = _pace(crowd, agent)
     travel = pace * dt
@@ -121,7 +121,7 @@ def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
             break
         # A game steers straight for the next waypoint, so that must not change too soon.
         short = gap > 0.05 * agents.radius[agent] and dot(offset, agents.heading[agent]) > 0
-        if short and agents.mover[agent] == BY_GAME:
+        if short and agents.moved_by[agent] == BY_GAME:
             break
         if agents.acceleration[agent] == math.inf:
             move_agent(crowd, agent, aim)
@@ -132,4 +132,6 @@ def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
         agents.heading[agent] = scaled(offset, 1 / gap)
     if agents.acceleration[agent] < math.inf:
         travel = min(travel, _braking_pace(crowd, agent, gap, to_go, dt) * dt)
-    agents.wish[agent] = scaled(agents.heading[agent], max(min(travel, to_go, gap), 0.0) / dt)
+    agents.preferred_velocity[agent] = scaled(
+        agents.heading[agent], max(min(travel, to_go, gap), 0.0) / dt
+    )

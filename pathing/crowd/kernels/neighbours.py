@@ -75,7 +75,7 @@ def _sort_into_bins(crowd: Crowd) -> bool:
 
 @inline
 def _list_near(neighbours: Neighbours, index: int, run: tuple[int, int], reach: float) -> None:
-    """Pair a member with those of a run that are within reach, without a branch for each."""
+    """Pair a record with those of a run that are within reach, without a branch for each."""
     count, here, agent = neighbours.count, neighbours.places[index], neighbours.members[index]
     end = min(run[1], run[0] + min(MAX_RUN, len(neighbours.firsts) - count))
     for other in range(run[0], end):

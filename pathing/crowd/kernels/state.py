@@ -3,15 +3,15 @@
 from ...grid.kernels.graph import Graph
 from ...jit import Bytes, Flags, Floats, FloatTable, Ints, Struct, Vectors, inline
 from ...search.kernels.field import Field
-from ...search.kernels.query import Route
+from ...search.kernels.query import PathQuery
 
 # `Agents.activity`
 RESTING, WALKING, PLANNING, ON_LINK = range(4)
 
-# `Agents.mover`: who changes the position.
+# `Agents.moved_by`: who changes the position.
 BY_US, BY_GAME, BY_PHYSICS = range(3)
 
-# `Agents.events`. The first six are the public ones; the rest are for `core`.
+# `Agents.events`. The first six are the public ones; the rest are for Python.
 PATH_CHANGED, WAYPOINT_REACHED, TARGET_REACHED, FINISHED, STUCK, LINK_REACHED = (
     1 << bit for bit in range(6)
 )
@@ -22,14 +22,14 @@ RELOCATED = 512  # Lifted out of a wall, farther than a velocity should carry a 
 
 # `Agents.contacts`: what an agent met in the last step.
 AGENT, SETTLED_MATE, WALL = 1, 2, 4
-MILLING = 8  # A settled mate, or the back of a throng that is going round them.
+MILLING = 8  # A settled mate, or the back of a crowd that is going round them.
 SHOVING = 16  # A settled mate that it has to push.
 CRAMPED = 32  # It overlaps another, and both are at rest.
 CRUSHED = 64  # The same, but badly.
 JOSTLED = 128  # It stands, and a walker is pushing it or passing through it.
 
-NONE = -1  # No goal, guide or link.
-ROOM_STEPS = 16
+NONE = -1  # No goal, goal_field or link.
+CAPACITY_STEPS = 16
 STUCK_TIME = 3.0
 RETURNS = 4  # A limit, or two whose goals overlap would take turns for ever.
 
@@ -44,23 +44,23 @@ class Agents(Struct):
     stop_distance: Floats
     avoids: Flags
     ground_slows: Flags
-    mover: Bytes
+    moved_by: Bytes
     graph: Ints  # Indexes `Crowd.graphs`.
     goal: Ints  # Indexes `Goals`. Agents with one goal are mates.
-    guide: Ints  # Indexes `Crowd.guides`, for one that follows a shared field.
+    goal_field: Ints  # Indexes `Crowd.goal_fields`, for one that follows a shared field.
     wanted_events: Ints
     # Motion.
     position: Vectors
-    origin: Vectors  # Where this update began.
-    proposal: Vectors  # Where this step would end, before walls.
+    game_position: Vectors  # Where the game had it when this update began.
+    next_position: Vectors  # Where this step would end, before walls.
     velocity: Vectors  # Over the last step; when an update ends, over all of it.
     heading: Vectors  # Unit vector to the next waypoint.
-    wish: Vectors  # The velocity that it would have alone.
-    steer: Vectors  # The velocity after giving way.
-    deflection: Vectors  # `steer - wish`, smoothed over time.
-    drive: Vectors  # The velocity after smoothing and the limit on acceleration.
-    kick: Vectors  # Velocity that physics added, fading.
-    resistance: Vectors  # Points away from a body that blocks it; fades from length 1.
+    preferred_velocity: Vectors  # The velocity that it would have alone.
+    steered_velocity: Vectors  # The velocity after giving way.
+    avoidance_offset: Vectors  # `steered_velocity - preferred_velocity`, smoothed over time.
+    desired_velocity: Vectors  # The velocity after smoothing and the limit on acceleration.
+    knockback: Vectors  # Velocity that physics added, fading.
+    contact_normal: Vectors  # Points away from a body that blocks it; fades from length 1.
     facing: Vectors
     # Progress.
     activity: Bytes
@@ -68,16 +68,18 @@ class Agents(Struct):
     waypoints_passed: Ints
     finished: Flags
     remaining: Floats  # The length of the way ahead.
-    progress: Floats  # Along `heading`, since `stall` was last reset.
-    stall: Floats  # Time without getting anywhere.
-    held: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
+    progress: Floats  # Along `heading`, since `stall_time` was last reset.
+    stall_time: Floats  # Time without getting anywhere.
+    blocked_time: (
+        Floats  # The same, but a queue that moves at its head counts as getting somewhere.
+    )
     milling: Floats  # Time spent among mates that have settled.
     shoving: Floats  # Time spent pushing at them without getting anywhere.
     returns_left: Bytes  # Times that it will still walk back if others push it off its goal.
     rest_goal: Vectors  # Where the goal was when it came to rest.
     # Avoidance.
     awake: Flags  # Whether it walks or was just moved. Two that are not need no look.
-    unsure: Flags  # Whether it may be in a wall.
+    needs_wall_check: Flags  # Whether it may be in a wall.
     contacts: Bytes
     crushed: Flags  # `CRUSHED`, from the step before.
     restless: Floats  # Time spent cramped since a walker last came by, or it walked itself.
@@ -86,7 +88,7 @@ class Agents(Struct):
     look_in: Floats  # Time to its next look round.
     # The route is rows `route_next` to `route_last` of `Waypoints`, in a block of its own.
     route_first: Ints
-    route_room: Ints
+    route_capacity: Ints
     route_next: Ints
     route_last: Ints
     route_age: Floats
@@ -98,9 +100,9 @@ class Agents(Struct):
 class Goals(Struct):
     position: Vectors
     agent_count: Ints
-    # The way from the goal to the back of a throng whose squared radii sum to 0, 1, 2... steps.
-    room: FloatTable
-    room_step: Floats  # 0 until it is measured.
+    # The way from the goal to the back of a crowd whose squared radii sum to 0, 1, 2... steps.
+    capacity: FloatTable
+    capacity_step: Floats  # 0 until it is measured.
     moving: Flags  # Whether it moved in this update.
     radius: Floats  # Of the sprite that is chased; 0 for a point.
     settled_area: Floats  # The sum of squared radii of the mates at rest there.
@@ -113,7 +115,7 @@ class Waypoints(Struct):
     link: Ints  # The graph's link that leaves this point.
 
 
-class Guide(Struct):
+class GoalField(Struct):
     """A flow field toward one goal, shared by its agents of one graph."""
 
     field: Field
@@ -148,9 +150,9 @@ class Crowd(Struct):
     waypoints: Waypoints
     neighbours: Neighbours
     graphs: list[Graph]
-    guides: list[Guide]
-    route: Route  # Scratch.
-    next_to_guide: int  # Where the round of reading fields goes on.
+    goal_fields: list[GoalField]
+    query: PathQuery  # Scratch.
+    next_to_read: int  # Where the round of reading fields goes on.
     moved: Ints  # The agents that moved in the last update.
     moved_count: int
     reports: Ints  # The agents that have wanted events.

@@ -62,22 +62,22 @@ def _steer(crowd: Crowd, dt: float) -> bool:
                 check_route(crowd, agent)
             follow_route(crowd, agent, dt)
         elif agents.awake[agent]:
-            agents.wish[agent] = 0
+            agents.preferred_velocity[agent] = 0
         any_awake |= agents.awake[agent]
     return any_awake
 
 
 @inline
 def _is_off_line(agents: Agents, agent: int) -> bool:
-    exact = agents.mover[agent] == BY_US and agents.acceleration[agent] == math.inf
-    return not exact or agents.contacts[agent] != 0 or agents.deflection[agent] != 0
+    exact = agents.moved_by[agent] == BY_US and agents.acceleration[agent] == math.inf
+    return not exact or agents.contacts[agent] != 0 or agents.avoidance_offset[agent] != 0
 
 
 @helper
 def _look_round(crowd: Crowd) -> None:
     agents = crowd.agents
     for agent in range(crowd.count):
-        agents.steer[agent] = agents.wish[agent]
+        agents.steered_velocity[agent] = agents.preferred_velocity[agent]
         if agents.activity[agent] == WALKING:
             if agents.look_in[agent] <= 0:
                 agents.look_in[agent] = agents.look_in[agent] % LOOK_INTERVAL
@@ -85,7 +85,9 @@ def _look_round(crowd: Crowd) -> None:
                 if agents.avoids[agent] and not agents.contacts[agent] & AGENT:
                     look_ahead(crowd, agent)
                 agents.contacts[agent] = 0
-            agents.steer[agent] += scaled(to_left(agents.wish[agent]), agents.swerve[agent])
+            agents.steered_velocity[agent] += scaled(
+                to_left(agents.preferred_velocity[agent]), agents.swerve[agent]
+            )
         agents.crushed[agent] = agents.contacts[agent] & CRUSHED != 0
         agents.contacts[agent] &= WALL  # That one is kept until the next look.
 
@@ -95,52 +97,72 @@ def _propose(crowd: Crowd, dt: float) -> None:
     """Smooth what avoidance asked for, so that a crowd does not twitch, and apply acceleration."""
     agents, blend = crowd.agents, min(DEFLECTION_RATE * dt, 1.0)
     for agent in range(crowd.count):
-        agents.proposal[agent] = agents.position[agent]
+        agents.next_position[agent] = agents.position[agent]
         if not agents.awake[agent]:
             continue
-        wish, deflection = agents.wish[agent], agents.deflection[agent]
-        deflection += scaled(agents.steer[agent] - wish - deflection, blend)
-        if dot(deflection, deflection) < 1e-6 * dot(wish, wish) or wish == 0:
-            deflection = 0j
-        drive = wish if deflection == 0 else limited(wish + deflection, norm(wish))
+        preferred_velocity, avoidance_offset = (
+            agents.preferred_velocity[agent],
+            agents.avoidance_offset[agent],
+        )
+        avoidance_offset += scaled(
+            agents.steered_velocity[agent] - preferred_velocity - avoidance_offset, blend
+        )
+        if (
+            dot(avoidance_offset, avoidance_offset)
+            < 1e-6 * dot(preferred_velocity, preferred_velocity)
+            or preferred_velocity == 0
+        ):
+            avoidance_offset = 0j
+        desired_velocity = (
+            preferred_velocity
+            if avoidance_offset == 0
+            else limited(preferred_velocity + avoidance_offset, norm(preferred_velocity))
+        )
         if agents.activity[agent] != WALKING:
-            drive = agents.steer[agent]
+            desired_velocity = agents.steered_velocity[agent]
         if agents.acceleration[agent] < math.inf:
-            change = limited(drive - agents.drive[agent], agents.acceleration[agent] * dt)
-            drive = agents.drive[agent] + change
-        agents.deflection[agent], agents.drive[agent] = deflection, drive
-        if agents.contacts[agent] & CRAMPED and agents.mover[agent] != BY_GAME:
-            drive += scaled(agents.velocity[agent] - agents.kick[agent], EASING_OUT)
-        agents.proposal[agent] += scaled(drive, dt)
+            change = limited(
+                desired_velocity - agents.desired_velocity[agent], agents.acceleration[agent] * dt
+            )
+            desired_velocity = agents.desired_velocity[agent] + change
+        agents.avoidance_offset[agent], agents.desired_velocity[agent] = (
+            avoidance_offset,
+            desired_velocity,
+        )
+        if agents.contacts[agent] & CRAMPED and agents.moved_by[agent] != BY_GAME:
+            desired_velocity += scaled(agents.velocity[agent] - agents.knockback[agent], EASING_OUT)
+        agents.next_position[agent] += scaled(desired_velocity, dt)
 
 
 @inline
 def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
-    stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.wish[agent]))
+    stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.preferred_velocity[agent]))
     gain = dot(step, agents.heading[agent])
     progress = agents.progress[agent] + gain
-    unproven = gain * (agents.mover[agent] != BY_US)  # The game or physics may not go along.
-    stall, held = agents.stall[agent] + dt, agents.held[agent] + dt
+    unproven = gain * (agents.moved_by[agent] != BY_US)  # The game or physics may not go along.
+    stall_time, blocked_time = agents.stall_time[agent] + dt, agents.blocked_time[agent] + dt
     if progress - unproven >= stride:
-        progress, stall, held = unproven, 0.0, 0.0
+        progress, stall_time, blocked_time = unproven, 0.0, 0.0
         agents.shoving[agent] = 0
     elif agents.contacts[agent] & SHOVING:
         agents.shoving[agent] += dt
     if agents.contacts[agent] & MILLING:
         agents.milling[agent] += dt
     if agents.contacts[agent] & SETTLED_MATE:
-        held = 0.0
-    if held - dt < STUCK_TIME <= held:
+        blocked_time = 0.0
+    if blocked_time - dt < STUCK_TIME <= blocked_time:
         agents.events[agent] |= STUCK
         agents.route_age[agent] = math.inf
     agents.progress[agent] = max(progress, -3 * stride)
-    agents.stall[agent], agents.held[agent] = stall, held
-    agents.squeeze[agent] = clamp(agents.squeeze[agent] + (dt if stall > 0.3 else -dt), 0.0, 1.0)
+    agents.stall_time[agent], agents.blocked_time[agent] = stall_time, blocked_time
+    agents.squeeze[agent] = clamp(
+        agents.squeeze[agent] + (dt if stall_time > 0.3 else -dt), 0.0, 1.0
+    )
 
 
 @inline
 def _least_move(agents: Agents, agent: int, dt: float) -> float:
-    """What a resting agent ignores. It grows, so that a tight throng stops shivering."""
+    """What a resting agent ignores. It grows, so that a tight crowd stops shivering."""
     if agents.contacts[agent] & (CRAMPED | CRUSHED) != CRAMPED:
         return STILL * agents.radius[agent]
     agents.restless[agent] += dt
@@ -153,17 +175,19 @@ def _move(crowd: Crowd, dt: float) -> None:
     for agent in range(crowd.count):
         start, walking = agents.position[agent], agents.activity[agent] == WALKING
         keep_off_goal(crowd, agent)
-        if not agents.awake[agent] and agents.proposal[agent] == start:
+        if not agents.awake[agent] and agents.next_position[agent] == start:
             continue
-        step = limited(agents.proposal[agent] - start, agents.speed[agent] * dt)
-        if agents.mover[agent] == BY_PHYSICS:
+        step = limited(agents.next_position[agent] - start, agents.speed[agent] * dt)
+        if agents.moved_by[agent] == BY_PHYSICS:
             step = add_physics(crowd, agent, step, dt)
         if agents.activity[agent] != ON_LINK:
             move_agent(crowd, agent, start + step)
         step = agents.position[agent] - start
         if not walking and dot(step, step) < _least_move(agents, agent, dt) ** 2:
             agents.position[agent], step = start, 0j
-            agents.awake[agent] = agents.drive[agent] != 0 or agents.kick[agent] != 0
+            agents.awake[agent] = (
+                agents.desired_velocity[agent] != 0 or agents.knockback[agent] != 0
+            )
         else:
             agents.awake[agent] = True
         agents.velocity[agent] = scaled(step, 1 / dt)
@@ -171,9 +195,9 @@ def _move(crowd: Crowd, dt: float) -> None:
             _track_progress(agents, agent, step, dt)
             check_arrival(crowd, agent, dt)
         elif not agents.contacts[agent] & JOSTLED:
-            agents.held[agent] = 0
+            agents.blocked_time[agent] = 0
         elif agents.contacts[agent] & WALL:  # With no room to step aside, it soon lets them by.
-            agents.held[agent] += 5 * dt
+            agents.blocked_time[agent] += 5 * dt
 
 
 @kernel
@@ -201,19 +225,21 @@ def list_changes(crowd: Crowd, dt: float) -> None:
         crowd.report_count += agents.events[agent] != 0
         if not agents.events[agent]:
             agents.waypoints_passed[agent] = 0
-        step = agents.position[agent] - agents.origin[agent]
+        step = agents.position[agent] - agents.game_position[agent]
         crowd.moved[crowd.moved_count] = agent
         crowd.moved_count += step != 0
         if dt > 0:
             agents.velocity[agent] = scaled(step, 1 / dt)
-            if agents.facing[agent] != 0 and agents.drive[agent] != 0:
+            if agents.facing[agent] != 0 and agents.desired_velocity[agent] != 0:
                 _turn(agents, agent, dt)
 
 
 @helper
 def _turn(agents: Agents, agent: int, dt: float) -> None:
-    """Ease `facing` round. Mostly it follows the motion; held up, it looks where it wants to go."""
-    wanted = agents.drive[agent] + scaled(agents.heading[agent], 0.3 * agents.speed[agent])
+    """Ease `facing` round. It follows the motion or, when held up, where it wants to go."""
+    wanted = agents.desired_velocity[agent] + scaled(
+        agents.heading[agent], 0.3 * agents.speed[agent]
+    )
     turn = wanted * agents.facing[agent].conjugate()
     angle = math.atan2(turn.imag, turn.real) * min(TURNING * dt, 1.0)
     agents.facing[agent] *= complex(math.cos(angle), math.sin(angle))

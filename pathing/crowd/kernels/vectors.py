@@ -2,7 +2,7 @@
 
 import math
 
-from ...grid.kernels.costmap import Surface, to_cells, to_world
+from ...grid.kernels.costmap import Costmap, to_cells, to_world
 from ...grid.kernels.geometry import Point
 from ...jit import inline
 
@@ -41,11 +41,11 @@ def limited(vector: complex, length: float) -> complex:
 
 
 @inline
-def in_cells(surface: Surface, position: complex) -> Point:
-    return to_cells(surface, (position.real, position.imag))
+def in_cells(costmap: Costmap, position: complex) -> Point:
+    return to_cells(costmap, (position.real, position.imag))
 
 
 @inline
-def in_world(surface: Surface, point: Point) -> complex:
-    x, y = to_world(surface, point)
+def in_world(costmap: Costmap, point: Point) -> complex:
+    x, y = to_world(costmap, point)
     return complex(x, y)

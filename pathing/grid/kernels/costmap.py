@@ -1,4 +1,4 @@
-"""The ground as one kind of mover sees it: walls and costs, and what a round body can do there.
+"""The ground as one kind of agent sees it: walls and costs, and what a round body can do there.
 
 Kernels measure in cells, on a grid padded with one solid cell all round, so that no step needs a
 bounds test. Cell `(column, row)` covers `[column, column + 1)` by `[row, row + 1)`, and its index
@@ -19,7 +19,7 @@ from .geometry import (
     span_between,
 )
 
-# The diagonal rules, in the order of their names in `core.checks`.
+# The diagonal rules, in the order of their names in `checks`.
 CLEAR, ONE_SIDE, ALWAYS, NEVER = range(4)
 
 HAIR = 2e-6  # The radius that stands in for zero, so that waypoints lie inside open cells.
@@ -28,7 +28,7 @@ SLACK = 1e-7  # A body may be this far inside a wall: exactly touching is not ov
 Box = tuple[int, int, int, int]  # Left, bottom, right, top; right and top are exclusive.
 
 
-class Surface(Struct):
+class Costmap(Struct):
     width: int
     height: int
     origin_x: float  # The grid's corner in the world, which is (1, 1) here.
@@ -43,44 +43,44 @@ class Surface(Struct):
 
 
 @inline
-def to_cells(surface: Surface, point: Point) -> Point:
-    size = surface.cell_size
-    return (point[0] - surface.origin_x) / size + 1, (point[1] - surface.origin_y) / size + 1
+def to_cells(costmap: Costmap, point: Point) -> Point:
+    size = costmap.cell_size
+    return (point[0] - costmap.origin_x) / size + 1, (point[1] - costmap.origin_y) / size + 1
 
 
 @inline
-def to_world(surface: Surface, point: Point) -> Point:
-    size = surface.cell_size
-    return (point[0] - 1) * size + surface.origin_x, (point[1] - 1) * size + surface.origin_y
+def to_world(costmap: Costmap, point: Point) -> Point:
+    size = costmap.cell_size
+    return (point[0] - 1) * size + costmap.origin_x, (point[1] - 1) * size + costmap.origin_y
 
 
 @inline
-def cell_index(surface: Surface, point: Point) -> int:
-    return int(point[1]) * surface.width + int(point[0])
+def cell_index(costmap: Costmap, point: Point) -> int:
+    return int(point[1]) * costmap.width + int(point[0])
 
 
 @inline
-def is_open(surface: Surface, point: Point) -> bool:
-    inside = 0 < point[0] < surface.width and 0 < point[1] < surface.height
-    return inside and not surface.blocked[cell_index(surface, point)]
+def is_open(costmap: Costmap, point: Point) -> bool:
+    inside = 0 < point[0] < costmap.width and 0 < point[1] < costmap.height
+    return inside and not costmap.blocked[cell_index(costmap, point)]
 
 
 @kernel
-def pack_walls(surface: Surface, box: Box) -> None:
+def pack_walls(costmap: Costmap, box: Box) -> None:
     """Copy a box of `blocked` into `wall_bits`."""
     for row in range(box[1], box[3]):
-        for index in range(row * surface.width + box[0], row * surface.width + box[2]):
+        for index in range(row * costmap.width + box[0], row * costmap.width + box[2]):
             shift = np.uint64(index & 63)
-            others = surface.wall_bits[index >> 6] & ~(np.uint64(1) << shift)
-            surface.wall_bits[index >> 6] = others | np.uint64(surface.blocked[index]) << shift
+            others = costmap.wall_bits[index >> 6] & ~(np.uint64(1) << shift)
+            costmap.wall_bits[index >> 6] = others | np.uint64(costmap.blocked[index]) << shift
 
 
 @inline
-def next_cell(surface: Surface, index: int, last: int, wall: bool) -> int:
+def next_cell(costmap: Costmap, index: int, last: int, wall: bool) -> int:
     """The first wall, or open cell, from `index` on. Past `last` means that there is none."""
     flip = np.uint64(int(wall) - 1)
     while index <= last:
-        bits = (surface.wall_bits[index >> 6] ^ flip) >> np.uint64(index & 63)
+        bits = (costmap.wall_bits[index >> 6] ^ flip) >> np.uint64(index & 63)
         if bits:
             return index + int(np.int64(trailing_zeros(bits)))
         index = (index | 63) + 1
@@ -94,7 +94,7 @@ def covered(low: float, high: float, size: int) -> tuple[int, int]:
 
 
 @helper
-def _hits_wall(surface: Surface, a: Point, b: Point, radius: float, column: int, row: int) -> bool:
+def _hits_wall(costmap: Costmap, a: Point, b: Point, radius: float, column: int, row: int) -> bool:
     """Whether a body going from `a` to `b` overlaps this wall cell."""
     x, y = b[0] - a[0], b[1] - a[1]
     offset = x * (row + 0.5 - a[1]) - y * (column + 0.5 - a[0])
@@ -108,9 +108,9 @@ def _hits_wall(surface: Surface, a: Point, b: Point, radius: float, column: int,
     corner = (float(column + east), float(row + north))
     reach = radius - SLACK
     grazes = distance(corner, nearest_on_segment(corner, a, b)) < reach
-    if radius <= HAIR and surface.diagonals in (ONE_SIDE, ALWAYS):
+    if radius <= HAIR and costmap.diagonals in (ONE_SIDE, ALWAYS):
         opposite = (corner[0] + east - 0.5, corner[1] + north - 0.5)
-        return grazes and surface.diagonals == ONE_SIDE and not is_open(surface, opposite)
+        return grazes and costmap.diagonals == ONE_SIDE and not is_open(costmap, opposite)
     return (
         grazes
         or distance(a, nearest_in_cell(a, column, row)) < reach
@@ -119,61 +119,61 @@ def _hits_wall(surface: Surface, a: Point, b: Point, radius: float, column: int,
 
 
 @helper
-def is_clear(surface: Surface, a: Point, b: Point, radius: float) -> bool:
+def is_clear(costmap: Costmap, a: Point, b: Point, radius: float) -> bool:
     """Whether a body can go straight from `a` to `b`, both on the grid, touching walls at most."""
     reach = radius - SLACK
     slope = run_per_rise(a, b)
-    bottom, top = covered(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, surface.height)
+    bottom, top = covered(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, costmap.height)
     for row in range(bottom, top + 1):
         left, right = span_between(a, b, slope, row - reach, row + 1 + reach)
-        first, last = covered(left - reach, right + reach, surface.width)
-        base = row * surface.width
-        wall = next_cell(surface, base + first, base + last, True)
+        first, last = covered(left - reach, right + reach, costmap.width)
+        base = row * costmap.width
+        wall = next_cell(costmap, base + first, base + last, True)
         while wall <= base + last:
-            if _hits_wall(surface, a, b, radius, wall - base, row):
+            if _hits_wall(costmap, a, b, radius, wall - base, row):
                 return False
-            wall = next_cell(surface, wall + 1, base + last, True)
+            wall = next_cell(costmap, wall + 1, base + last, True)
     return True
 
 
 @helper
-def nearest_wall(surface: Surface, point: Point, reach: float) -> tuple[float, Point]:
+def nearest_wall(costmap: Costmap, point: Point, reach: float) -> tuple[float, Point]:
     """The distance to the nearest wall within `reach`, and the point on it; else `reach`."""
     least, nearest = reach, point
-    bottom, top = covered(point[1] - reach, point[1] + reach, surface.height)
-    first, last = covered(point[0] - reach, point[0] + reach, surface.width)
+    bottom, top = covered(point[1] - reach, point[1] + reach, costmap.height)
+    first, last = covered(point[0] - reach, point[0] + reach, costmap.width)
     for row in range(bottom, top + 1):
-        base = row * surface.width
-        wall = next_cell(surface, base + first, base + last, True)
+        base = row * costmap.width
+        wall = next_cell(costmap, base + first, base + last, True)
         while wall <= base + last:
             contact = nearest_in_cell(point, wall - base, row)
             gap = distance(point, contact)
             if gap < least:
                 least, nearest = gap, contact
-            wall = next_cell(surface, wall + 1, base + last, True)
+            wall = next_cell(costmap, wall + 1, base + last, True)
     return least, nearest
 
 
 @helper
-def push_clear(surface: Surface, point: Point, radius: float) -> tuple[bool, Point]:
+def push_clear(costmap: Costmap, point: Point, radius: float) -> tuple[bool, Point]:
     """Move a body whose centre is on open ground out of the walls. False if it does not fit."""
     for _ in range(6):
-        gap, wall = nearest_wall(surface, point, radius)
+        gap, wall = nearest_wall(costmap, point, radius)
         if gap >= radius - SLACK / 2:
             return True, point
         if gap == 0:
             break
         scale = radius / gap
         point = (wall[0] + (point[0] - wall[0]) * scale, wall[1] + (point[1] - wall[1]) * scale)
-        if not is_open(surface, point):
+        if not is_open(costmap, point):
             break
     return False, point
 
 
 @helper
-def onto_ground(surface: Surface, point: Point) -> tuple[bool, Point]:
+def onto_ground(costmap: Costmap, point: Point) -> tuple[bool, Point]:
     """Move a point a hair off its cell's borders, which may be a wall's too. False in a wall."""
-    if not is_open(surface, point):
+    if not is_open(costmap, point):
         return False, point
     column, row = int(point[0]), int(point[1])
     x = clamp(point[0], column + HAIR, column + 1 - HAIR)
@@ -181,38 +181,38 @@ def onto_ground(surface: Surface, point: Point) -> tuple[bool, Point]:
 
 
 @helper
-def walk_cost(surface: Surface, a: Point, b: Point) -> tuple[float, float]:
-    """The cost of a straight walk, and of the dearest cell on it."""
+def walk_cost(costmap: Costmap, a: Point, b: Point) -> tuple[float, float]:
+    """The cost of a straight walk, and of the costliest cell on it."""
     x, y = b[0] - a[0], b[1] - a[1]
     length = length_of(x, y)
-    if surface.uniform:
-        return length * surface.cheapest, surface.cheapest
+    if costmap.uniform:
+        return length * costmap.cheapest, costmap.cheapest
     # Shares of the way: from one cell border to the next, and up to the coming one.
     column_share, row_share = 1 / (abs(x) + 1e-300), 1 / (abs(y) + 1e-300)
     next_column = (1 - a[0] % 1 if x >= 0 else a[0] % 1) * column_share
     next_row = (1 - a[1] % 1 if y >= 0 else a[1] % 1) * row_share
-    index = cell_index(surface, a)
-    done = total = dearest = 0.0
+    index = cell_index(costmap, a)
+    done = total = costliest = 0.0
     while done < 1:
         until = min(next_column, next_row, 1.0)
         if (until - done) * length > 4 * HAIR:  # Less only grazes a corner.
-            dearest = max(dearest, surface.costs[index])
-        total += (until - done) * surface.costs[index]
+            costliest = max(costliest, costmap.costs[index])
+        total += (until - done) * costmap.costs[index]
         done = until
         if next_column < next_row:
             index += 1 if x >= 0 else -1
             next_column += column_share
         else:
-            index += surface.width if y >= 0 else -surface.width
+            index += costmap.width if y >= 0 else -costmap.width
             next_row += row_share
-    return total * length, dearest
+    return total * length, costliest
 
 
 @kernel
-def sees(surface: Surface, a: Point, b: Point, radius: float) -> bool:
+def sees(costmap: Costmap, a: Point, b: Point, radius: float) -> bool:
     """`is_clear` for any two world points and a world radius."""
-    a_is_open, a = onto_ground(surface, to_cells(surface, a))
-    b_is_open, b = onto_ground(surface, to_cells(surface, b))
+    a_is_open, a = onto_ground(costmap, to_cells(costmap, a))
+    b_is_open, b = onto_ground(costmap, to_cells(costmap, b))
     return (
-        a_is_open and b_is_open and is_clear(surface, a, b, max(radius / surface.cell_size, HAIR))
+        a_is_open and b_is_open and is_clear(costmap, a, b, max(radius / costmap.cell_size, HAIR))
     )

@@ -1,4 +1,4 @@
-"""Where one size of body can stand and step on a surface, and how far it can jump.
+"""Where one size of body can stand and step on a costmap, and how far it can jump.
 
 Nodes are numbered like cells. A body that spans an odd number of cells stands on cell centres.
 One that spans an even number stands on the cells' bottom-left corners, so that it finds the
@@ -21,7 +21,7 @@ from ...jit import (
     inline,
     kernel,
 )
-from .costmap import ALWAYS, CLEAR, NEVER, ONE_SIDE, Box, Surface, is_clear
+from .costmap import ALWAYS, CLEAR, NEVER, ONE_SIDE, Box, Costmap, is_clear
 from .geometry import Point
 
 # Directions run anticlockwise from east, so the odd ones are diagonal.
@@ -81,7 +81,7 @@ class Links(Struct):
 
 
 class Graph(Struct):
-    surface: Surface
+    costmap: Costmap
     width: int
     radius: float
     shift: float  # From a node's column and row to where it stands.
@@ -145,22 +145,22 @@ def first_at_least(values: Ints, wanted: int) -> int:
 def grown(graph: Graph, box: Box, margin: int) -> Box:
     """A box with a margin round it, within the padding."""
     right = min(box[2] + margin, graph.width - 1)
-    top = min(box[3] + margin, graph.surface.height - 1)
+    top = min(box[3] + margin, graph.costmap.height - 1)
     return max(box[0] - margin, 1), max(box[1] - margin, 1), right, top
 
 
 @helper
 def _update_nodes(graph: Graph, box: Box) -> None:
-    surface, width = graph.surface, graph.width
+    costmap, width = graph.costmap, graph.width
     for row in range(box[1], box[3]):
         for node in range(row * width + box[0], row * width + box[2]):
-            fits = not surface.blocked[node]
+            fits = not costmap.blocked[node]
             if fits and graph.radius > NARROW:
                 place = place_of(graph, node)
-                fits = is_clear(surface, place, place, graph.radius)
+                fits = is_clear(costmap, place, place, graph.radius)
             graph.marks[node] = graph.marks[node] & ~OPEN | OPEN * fits
-            if graph.shift == 0:  # On a corner, the dearest of the four cells counts.
-                costs, below = surface.costs, node - width
+            if graph.shift == 0:  # On a corner, the costliest of the four cells counts.
+                costs, below = costmap.costs, node - width
                 graph.costs[node] = max(
                     costs[node], costs[node - 1], costs[below], costs[below - 1]
                 )
@@ -175,7 +175,7 @@ def _squeezes(graph: Graph, node: int, around: int) -> int:
         if around >> direction & 1 and not around & sides:
             ahead = place_of(graph, node + step_of(graph, direction))
             moves |= (
-                is_clear(graph.surface, place_of(graph, node), ahead, graph.radius) << direction
+                is_clear(graph.costmap, place_of(graph, node), ahead, graph.radius) << direction
             )
     return moves
 
@@ -192,7 +192,7 @@ def _find_moves(graph: Graph, node: int) -> int:
         squeezes = _squeezes(graph, node, around)
         moves |= squeezes
         special |= squeezes != 0
-    if not graph.surface.uniform:
+    if not graph.costmap.uniform:
         for direction in range(8):
             differs = graph.costs[node + step_of(graph, direction)] != graph.costs[node]
             special |= differs & (around >> direction & 1 != 0)
@@ -245,7 +245,7 @@ def _update_jumps(graph: Graph, box: Box, direction: int) -> None:
 
 @kernel
 def update_graph(graph: Graph, changed: Box) -> Box:
-    """Follow a change to a box of the surface. Gives the box in which moves may have changed."""
+    """Follow a change to a box of the costmap. Gives the box in which moves may have changed."""
     touched = grown(graph, changed, 0 if graph.radius <= NARROW else int(graph.radius) + 2)
     _update_nodes(graph, touched)
     moved = grown(graph, touched, 1)

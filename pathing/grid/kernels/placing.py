@@ -22,7 +22,7 @@ def _node_in_sight(graph: Graph, point: Point, radius: float, reach: float) -> i
         for node in range(row * graph.width + left, row * graph.width + right):
             if graph.marks[node] & OPEN:
                 place = place_of(graph, node)
-                if distance(point, place) < reach and is_clear(graph.surface, point, place, radius):
+                if distance(point, place) < reach and is_clear(graph.costmap, point, place, radius):
                     nearest, reach = node, distance(point, place)
     return nearest
 
@@ -30,13 +30,13 @@ def _node_in_sight(graph: Graph, point: Point, radius: float, reach: float) -> i
 @helper
 def attach(graph: Graph, point: Point, radius: float) -> tuple[int, Point]:
     """The node for a point, and the nearest place where the body fits and covers the point."""
-    surface = graph.surface
-    on_ground, point = onto_ground(surface, point)
+    costmap = graph.costmap
+    on_ground, point = onto_ground(costmap, point)
     if not on_ground:
         return 0, point
-    fits, place = push_clear(surface, point, radius)
+    fits, place = push_clear(costmap, point, radius)
     if graph.radius <= NARROW:
-        node = cell_index(surface, point)
+        node = cell_index(costmap, point)
         return node, place if fits else place_of(graph, node)
     if fits and distance(point, place) <= radius * 1.5:  # Out of a room's corner is 1.41 radii.
         node = _node_in_sight(graph, place, radius, 2.5)
@@ -58,7 +58,7 @@ def nearest_node(graph: Graph, point: Point, start: int, extent: float) -> int:
 
     With a `start`, only nodes that it leads to count, and ties go to the one nearer it.
     """
-    width, height = graph.width, graph.surface.height
+    width, height = graph.width, graph.costmap.height
     inside = (clamp(point[0], 1, width - 2), clamp(point[1], 1, height - 2))
     column, row = int(inside[0]), int(inside[1])
     outside = distance(point, inside)
@@ -103,14 +103,14 @@ def nearest_fit(graph: Graph, point: Point, radius: float) -> tuple[bool, Point]
 @kernel
 def locate(graph: Graph, point: Point, radius: float) -> tuple[int, Point]:
     """`attach` for a world point and radius. The place stays in cells."""
-    surface = graph.surface
-    return attach(graph, to_cells(surface, point), max(radius / surface.cell_size, HAIR))
+    costmap = graph.costmap
+    return attach(graph, to_cells(costmap, point), max(radius / costmap.cell_size, HAIR))
 
 
 @kernel
 def find_footing(graph: Graph, point: Point, radius: float) -> tuple[bool, Point]:
     """`nearest_fit` in world units."""
-    surface = graph.surface
-    radius = max(radius / surface.cell_size, HAIR)
-    found, place = nearest_fit(graph, to_cells(surface, point), radius)
-    return found, to_world(surface, place)
+    costmap = graph.costmap
+    radius = max(radius / costmap.cell_size, HAIR)
+    found, place = nearest_fit(graph, to_cells(costmap, point), radius)
+    return found, to_world(costmap, place)

@@ -55,7 +55,7 @@ FLOATS_PER_MARK = 11
 ARROW_HEAD = 7  # In pixels.
 
 
-class Sight:
+class CameraView:
     """The active camera, whatever its kind, zoom, angle and viewport."""
 
     def __init__(self, context: arcade.ArcadeContext) -> None:
@@ -105,7 +105,7 @@ class Canvas:
 
     def begin(self) -> None:
         """Start a batch for the active camera."""
-        self.sight = Sight(self._context)
+        self.camera = CameraView(self._context)
         self._marks: list[NDArray[np.float32]] = []
 
     def finish(self) -> None:
@@ -115,8 +115,8 @@ class Canvas:
         table = np.concatenate(marks)
         self._buffer.orphan(size=table.nbytes)
         self._buffer.write(table.tobytes())
-        self._program["camera"] = self.sight.matrix
-        self._program["screen"] = (*self.sight.size, self.sight.zoom)
+        self._program["camera"] = self.camera.matrix
+        self._program["screen"] = (*self.camera.size, self.camera.zoom)
         self._geometry.render(self._program, vertices=4, instances=len(table))
 
     def lines(
@@ -138,7 +138,7 @@ class Canvas:
             _as_points(ends),
             np.ravel(np.asarray(radius, float)),
         )
-        seen = self.sight.sees(first, last, radii + width / self.sight.zoom)
+        seen = self.camera.sees(first, last, radii + width / self.camera.zoom)
         if count := np.count_nonzero(seen):
             marks = np.empty((count, FLOATS_PER_MARK), np.float32)
             marks[:, 0:2], marks[:, 2:4] = first[seen], last[seen]
@@ -169,7 +169,7 @@ class Canvas:
     def arrow_heads(self, starts: ArrayLike, ends: ArrayLike, color: Color, width: float) -> None:
         """At the ends of those lines that are long enough to have a direction."""
         first, last = _as_points(starts), _as_points(ends)
-        pixels = np.hypot(*(first - last).T) * self.sight.zoom
+        pixels = np.hypot(*(first - last).T) * self.camera.zoom
         first, last, pixels = first[pixels > 2], last[pixels > 2], pixels[pixels > 2]
         back = (first - last) * np.minimum((ARROW_HEAD + width) / pixels, 0.4)[:, None]
         side = back[:, ::-1] * (-0.55, 0.55)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...grid.kernels.geometry import GOLDEN_ANGLE
 from ...search.grid import Grid
 from . import palette
-from .canvas import Sight
+from .canvas import CameraView
 
 VERTEX_SHADER = """
 #version 330
@@ -75,12 +75,12 @@ class GroundPicture:
         self._texture: Texture2D | None = None
         self._shown: object = None
 
-    def draw(self, grid: Grid, sight: Sight, layers: Layers) -> None:
-        cell_pixels = grid.cell_size * sight.zoom
+    def draw(self, grid: Grid, camera: CameraView, layers: Layers) -> None:
+        cell_pixels = grid.cell_size * camera.zoom
         stride = max(1, math.floor(1 / cell_pixels))  # No more than about a texel to a pixel.
         step, sides = STEP * stride, (grid.columns, grid.rows)
-        low = np.floor((sight.low - grid.origin) / grid.cell_size / step) * step
-        high = np.ceil((sight.high - grid.origin) / grid.cell_size / step) * step
+        low = np.floor((camera.low - grid.origin) / grid.cell_size / step) * step
+        high = np.ceil((camera.high - grid.origin) / grid.cell_size / step) * step
         corners = np.clip([low, high], 0, sides).astype(int)
         (left, bottom), (right, top) = corners.tolist()
         if left == right or bottom == top:
@@ -91,7 +91,7 @@ class GroundPicture:
             self._texture, self._shown = self._upload(paint(grid, part, layers)), shown
 
         detail = min(max((cell_pixels - 3) / 9, 0), 1)  # Lines would smother small cells.
-        self._program["camera"] = sight.matrix
+        self._program["camera"] = camera.matrix
         self._program["area"] = (corners * grid.cell_size + grid.origin).ravel().tolist()
         self._program["texels"] = self._texture.width, self._texture.height / 2
         self._program["look"] = cell_pixels, 0.2 * detail * layers.grid, detail
@@ -120,7 +120,7 @@ def paint(grid: Grid, part: tuple[slice, slice], layers: Layers) -> NDArray[np.u
 
     if layers.costs:
         steepness = np.log2(grid.costs[part])
-        fills[steepness > 0], fills[steepness < 0] = palette.DEAR, palette.CHEAP
+        fills[steepness > 0], fills[steepness < 0] = palette.COSTLY, palette.CHEAP
         fills[..., 3] = np.minimum(np.abs(steepness) * 30 + 35, 150) * (steepness != 0)
     if layers.regions:
         radius, terrain_costs = layers.regions

@@ -83,7 +83,7 @@ class Gizmos:
         with plain_blending(context):
             canvas.begin()
             if any(layers := self._layers(picked)):
-                ground.draw(self._nav.grid, canvas.sight, layers)
+                ground.draw(self._nav.grid, canvas.camera, layers)
             # Each flush lets the driver fill pixels while Python works out the next part.
             context.flush()
             self._draw_marks(canvas, picked)
@@ -116,28 +116,28 @@ class Gizmos:
             _draw_picked(canvas, picked)
 
     def _draw_visited(self, canvas: Canvas) -> None:
-        width = max(0.3 * self._nav.grid.cell_size * canvas.sight.zoom, 1)
+        width = max(0.3 * self._nav.grid.cell_size * canvas.camera.zoom, 1)
         canvas.dots(self._nav.service.visited_points(), palette.VISITED, width)
 
     def _draw_flow(self, canvas: Canvas, picked: NavigationAgent | None) -> None:
-        sight, size = canvas.sight, self._nav.grid.cell_size
-        stride = math.ceil(ARROW_SPACING / (size * sight.zoom))
-        box = (*sight.low.tolist(), *sight.high.tolist())
+        camera, size = canvas.camera, self._nav.grid.cell_size
+        stride = math.ceil(ARROW_SPACING / (size * camera.zoom))
+        box = (*camera.low.tolist(), *camera.high.tolist())
         slot = picked.slot if picked else None
         points, directions = self._nav.crowd.flow(slot, box=box, stride=stride)
         half = directions * 0.25 * size * stride
         canvas.arrows(points - half, points + half, palette.FLOW, 1.3)
 
     def _draw_origin(self, canvas: Canvas) -> None:
-        origin, length = np.array(self._nav.grid.origin), 56 / canvas.sight.zoom
-        if not canvas.sight.sees(origin[None], origin[None], 2 * length).any():
+        origin, length = np.array(self._nav.grid.origin), 56 / canvas.camera.zoom
+        if not canvas.camera.sees(origin[None], origin[None], 2 * length).any():
             return
         for axis, color in zip(np.eye(2), (palette.X_AXIS, palette.Y_AXIS), strict=True):
             canvas.arrows(origin, origin + axis * length, color, 3)
         canvas.dots(origin, palette.TEXT, 9, shadow=True)
 
     def _draw_links(self, canvas: Canvas) -> None:
-        links, radius = self._nav.grid.links, 11 / canvas.sight.zoom
+        links, radius = self._nav.grid.links, 11 / canvas.camera.zoom
         for enabled, color in ((False, palette.LINK_OFF), (True, palette.LINK)):
             group = [link for link in links if link.enabled == enabled]
             if not group:
@@ -154,9 +154,9 @@ class Gizmos:
     def _draw_paths(self, canvas: Canvas) -> None:
         # Agents round the same corners, so most legs are repeats.
         legs = self._nav.crowd.route_segments()
-        legs = _distinct(legs[canvas.sight.sees(legs[:, :2], legs[:, 2:], 0)])
+        legs = _distinct(legs[canvas.camera.sees(legs[:, :2], legs[:, 2:], 0)])
         canvas.lines(legs[:, :2], legs[:, 2:], palette.PATH, 1.3)
-        if canvas.sight.zoom * self._nav.grid.cell_size > SMALLEST_CELL_WITH_WAYPOINTS:
+        if canvas.camera.zoom * self._nav.grid.cell_size > SMALLEST_CELL_WITH_WAYPOINTS:
             canvas.dots(_distinct(legs[:, 2:]), palette.WAYPOINT, 5)
 
     def _draw_bodies(self, canvas: Canvas) -> None:
@@ -194,7 +194,7 @@ def _distinct(rows: Floats) -> Floats:
 
 
 def _draw_picked(canvas: Canvas, agent: NavigationAgent) -> None:
-    color, pixel = palette.PICKED, 1 / canvas.sight.zoom
+    color, pixel = palette.PICKED, 1 / canvas.camera.zoom
     if path := agent.path:
         starts, ends = path.points[:-1], path.points[1:]
         is_link = np.isin(np.arange(len(starts)), list(path.links))

@@ -17,7 +17,7 @@ SHADOW: Color = (10, 12, 20, 150)
 
 BLOCKED: Color = (255, 70, 90, 255)
 OBSTACLE: Color = (255, 165, 40, 255)
-DEAR: Color = (255, 140, 30, 255)
+COSTLY: Color = (255, 140, 30, 255)
 CHEAP: Color = (70, 255, 150, 255)
 TERRAINS: list[Color] = [
     (70, 170, 255, 255),

@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 class Panel:
-    """Laying text out is dear, so each label is kept and changed only when its words do."""
+    """Laying text out is costly, so each label is kept and changed only when its words do."""
 
     def __init__(self, context: arcade.ArcadeContext) -> None:
         self._context = context

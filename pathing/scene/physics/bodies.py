@@ -11,7 +11,7 @@ from pymunk import batch
 
 from ...checks import MAX_COORDINATE
 from ...crowd.kernels.bodies import feel_bodies
-from ...crowd.table import Member, Roster
+from ...crowd.table import AgentRecord, AgentTable
 from .walls import space_of
 
 # Agents keep each other apart, and can squeeze through a jammed door where rigid bodies cannot.
@@ -31,7 +31,7 @@ def reach_of(body: pymunk.Body) -> float:
     return max(reaches)
 
 
-class Driven:
+class DrivenBody:
     """One agent's body, and what to undo when the agent goes."""
 
     def __init__(self, body: pymunk.Body, circle: pymunk.Circle | None) -> None:
@@ -41,11 +41,11 @@ class Driven:
 
 
 class Bodies:
-    def __init__(self, physics: Any, roster: Roster) -> None:
+    def __init__(self, physics: Any, table: AgentTable) -> None:
         self.space = space_of(physics)
         self.engine = None if physics is self.space else physics
-        self.driven: dict[Member, Driven] = {}
-        self._roster = roster
+        self.driven: dict[AgentRecord, DrivenBody] = {}
+        self._table = table
         self._buffer = batch.Buffer()
         self._last_dt = 0.0
         # pymunk's rows reorder as bodies come and go, so these hold only while `_ids` does.
@@ -84,19 +84,19 @@ class Bodies:
         cells = max(math.ceil(2 * min(half_width or reach, reach) / cell_size), 1)
         return min(reach, cells * cell_size / 2)
 
-    def add(self, member: Member, sprite: Any, body: pymunk.Body | None) -> None:
+    def add(self, record: AgentRecord, sprite: Any, body: pymunk.Body | None) -> None:
         """Drive a body. Without one, the sprite is given a round one."""
-        radius = self._roster.agents.radius[member.slot]
-        self.driven[member] = Driven(body, None) if body else self._make_body(sprite, radius)
+        radius = self._table.agents.radius[record.slot]
+        self.driven[record] = DrivenBody(body, None) if body else self._make_body(sprite, radius)
         self.forget_rows()
 
-    def _make_body(self, sprite: Any, radius: float) -> Driven:
+    def _make_body(self, sprite: Any, radius: float) -> DrivenBody:
         if self.engine is None:
             body = pymunk.Body(1, math.inf)
             body.position = tuple(sprite.position)
             circle = pymunk.Circle(body, radius)
             self.space.add(body, circle)
-            return Driven(body, circle)
+            return DrivenBody(body, circle)
         self.engine.add_sprite(sprite, moment_of_inertia=math.inf)
         made = self.engine.sprites[sprite]
         self.space.remove(made.shape)
@@ -104,22 +104,22 @@ class Bodies:
         circle.collision_type, made.shape = made.shape.collision_type, circle
         made.body.angle = -math.radians(sprite.angle)
         self.space.add(circle)
-        return Driven(made.body, circle)
+        return DrivenBody(made.body, circle)
 
-    def set_filters(self, member: Member, wall_mask: int) -> None:
-        avoids = self._roster.agents.avoids[member.slot]
-        for shape, own in self.driven[member].filters.items():
+    def set_filters(self, record: AgentRecord, wall_mask: int) -> None:
+        avoids = self._table.agents.avoids[record.slot]
+        for shape, own in self.driven[record].filters.items():
             group = own.group or (AGENT_GROUP if avoids else 0)
             shape.filter = own._replace(group=group, mask=own.mask & wall_mask)
 
-    def resize(self, member: Member, radius: float) -> None:
-        circle = self.driven[member].circle
+    def resize(self, record: AgentRecord, radius: float) -> None:
+        circle = self.driven[record].circle
         if circle is not None:
             circle.unsafe_set_radius(radius)
 
-    def remove(self, member: Member, sprite: Any, killed: bool) -> None:
+    def remove(self, record: AgentRecord, sprite: Any, killed: bool) -> None:
         self.forget_rows()
-        driven = self.driven.pop(member, None)
+        driven = self.driven.pop(record, None)
         if driven is None:
             return
         if driven.circle is None:
@@ -139,15 +139,15 @@ class Bodies:
     def _match_rows(self, ids: bytes) -> None:
         rows = {id: row for row, id in enumerate(np.frombuffer(ids, np.uintp).tolist())}
         found = [
-            (member, item.body) for member, item in self.driven.items() if item.body.id in rows
+            (record, item.body) for record, item in self.driven.items() if item.body.id in rows
         ]
         self._rows = np.array([rows[body.id] for _, body in found], np.intp)
-        self._slots = np.array([member.slot for member, _ in found], np.int32)
+        self._slots = np.array([record.slot for record, _ in found], np.int32)
         self._bodies = [body for _, body in found]
         self._ids, self._found = ids, np.zeros(len(found), complex)
 
     def read(self) -> None:
-        """Put the bodies' positions into `origin`, and note what else has pushed them."""
+        """Put the bodies' positions into `game_position`, and note what else has pushed them."""
         self._buffer.clear()
         batch.get_space_bodies(self.space, _FIELDS, self._buffer)
         ids = bytes(self._buffer.int_buf())
@@ -156,16 +156,16 @@ class Bodies:
         if not self._bodies:
             return
         state = np.frombuffer(self._buffer.float_buf(), complex).reshape(-1, 2)[self._rows]
-        origin = self._roster.agents.origin
+        game_position = self._table.agents.game_position
         if not np.abs(state.view(float)).max() < MAX_COORDINATE:
             self._rescue(state)
-        origin[self._slots], self._found = state[:, 0], state[:, 1].copy()
-        feel_bodies(self._roster.crowd, self._slots, self._found, self.space.damping**self._last_dt)
+        game_position[self._slots], self._found = state[:, 0], state[:, 1].copy()
+        feel_bodies(self._table.crowd, self._slots, self._found, self.space.damping**self._last_dt)
 
     def _rescue(self, state: NDArray[np.complex128]) -> None:
         """Put bodies that were lost to NaN back where they last were."""
         for row in np.flatnonzero(~(np.abs(state).max(axis=1) < MAX_COORDINATE)):
-            place = self._roster.agents.origin[self._slots[row]]
+            place = self._table.agents.game_position[self._slots[row]]
             state[row] = place, 0
             self._bodies[row].position, self._bodies[row].velocity = (
                 (place.real, place.imag),
@@ -176,7 +176,7 @@ class Bodies:
         self._last_dt = dt
         if not self._bodies:
             return
-        velocities = self._roster.agents.velocity[self._slots]
+        velocities = self._table.agents.velocity[self._slots]
         rows = np.flatnonzero(velocities != self._found)
         bodies, changed = self._bodies, velocities[rows]
         for row, x, y in zip(
@@ -184,15 +184,15 @@ class Bodies:
         ):
             bodies[row].velocity = x, y
 
-    def place(self, member: Member, position: complex) -> None:
-        body = self.driven[member].body
+    def place(self, record: AgentRecord, position: complex) -> None:
+        body = self.driven[record].body
         body.position, body.velocity = (position.real, position.imag), (0, 0)
-        self._roster.agents.velocity[member.slot] = 0
-        self._found[self._slots == member.slot] = 0
+        self._table.agents.velocity[record.slot] = 0
+        self._found[self._slots == record.slot] = 0
         if body.space is not None:
             self.space.reindex_shapes_for_body(body)
 
-    def turn(self, member: Member, angle: float) -> None:
+    def turn(self, record: AgentRecord, angle: float) -> None:
         """Arcade's angles are degrees clockwise; pymunk's are radians the other way."""
-        body = self.driven[member].body
+        body = self.driven[record].body
         body.angle, body.angular_velocity = -math.radians(angle), 0

@@ -59,7 +59,11 @@ class WallKinds:
 
     def mask(self, grid: Grid, terrain_costs: TerrainCosts) -> int:
         """As on the grid, a wall opens if some terrain under it is priced and none forbidden."""
-        prices = dict(grid._networks.get(0, terrain_costs).view.prices) if terrain_costs else {}
+        prices = (
+            dict(grid._nav_graphs.get(0, terrain_costs).layer.terrain_costs)
+            if terrain_costs
+            else {}
+        )
         opened = {name for name, cost in prices.items() if cost < math.inf}
         forbidden = prices.keys() - opened
         for name in sorted(opened):

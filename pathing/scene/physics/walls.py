@@ -116,7 +116,7 @@ class Walls:
             self._move_to(grid)
         elif boxes or self._version != grid.version:
             changes = grid._cells.changes_since(self._version)
-            boxes += [change.box for change in changes if change.prices or not change.links]
+            boxes += [change.box for change in changes if change.costs or not change.links]
             if changed := self._read_kinds(grid, boxes):
                 self._replan(grid, changed)
         self._version = grid.version

@@ -27,7 +27,7 @@ from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
 MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
 TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
 
-# `Search.origins` packs `parent << PARENT_SHIFT | EXPANDED | arrival direction`.
+# `Search.parents` packs `parent << PARENT_SHIFT | EXPANDED | arrival direction`.
 ARRIVAL = 15
 EXPANDED = 16
 PARENT_SHIFT = 5
@@ -35,7 +35,7 @@ PARENT_SHIFT = 5
 
 class Search(Struct):
     costs: Floats  # From the start. Infinite except at `visited`, so a reset is never map-sized.
-    origins: Ints
+    parents: Ints
     visited: Ints
     visited_count: int
     frontier: Frontier
@@ -45,13 +45,13 @@ class Search(Struct):
 
 
 @inline
-def _reach(graph: Graph, search: Search, node: int, cost: float, origin: int) -> None:
+def _reach(graph: Graph, search: Search, node: int, cost: float, parent_bits: int) -> None:
     """Record a cheaper way to a node."""
     if search.costs[node] == math.inf:
         search.visited[search.visited_count] = node
         search.visited_count += 1
     search.costs[node] = cost
-    search.origins[node] = origin
+    search.parents[node] = parent_bits
     if search.goal:
         column, row = cell_of(graph, node)
         cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
@@ -66,7 +66,7 @@ def _offer(graph: Graph, search: Search, node: int, cost: float, parent: int, wa
 
 @inline
 def _cost_of(graph: Graph, node: int) -> float:
-    return graph.surface.cheapest if graph.surface.uniform else graph.costs[node]
+    return graph.costmap.cheapest if graph.costmap.uniform else graph.costs[node]
 
 
 @inline
@@ -120,7 +120,7 @@ def _step(graph: Graph, search: Search, node: int, moves: int) -> None:
 @inline
 def _expand(graph: Graph, search: Search, node: int) -> None:
     cost, marks = search.costs[node], graph.marks[node]
-    moves = onward_moves(graph, node, search.origins[node] & ARRIVAL)
+    moves = onward_moves(graph, node, search.parents[node] & ARRIVAL)
     if marks & SPECIAL or not search.goal:  # A flood has to visit every node.
         _step(graph, search, node, moves)
         moves = 0
@@ -146,7 +146,7 @@ def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
     for index in range(search.visited_count):
         search.costs[search.visited[index]] = math.inf
     search.visited_count = 0
-    clear_frontier(search.frontier, graph.surface.cheapest)
+    clear_frontier(search.frontier, graph.costmap.cheapest)
     search.goal = goal
     if goal:
         aim_estimate(graph, search.estimate, start, goal)
@@ -165,7 +165,7 @@ def advance_search(
         _begin(graph, search, start, goal)
     heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
     while True:
-        bring_up_least(search.frontier, search.origins, EXPANDED)
+        bring_up_least(search.frontier, search.parents, EXPANDED)
         if heap.size == 0 or heap.keys[1] > limit:
             break
         if budget <= 0:
@@ -175,8 +175,8 @@ def advance_search(
         node = pop(heap)
         if node == search.goal:
             break
-        if not search.origins[node] & EXPANDED:
-            search.origins[node] |= EXPANDED
+        if not search.parents[node] & EXPANDED:
+            search.parents[node] |= EXPANDED
             _expand(graph, search, node)
             search.work += 1
             budget -= 1

@@ -116,10 +116,10 @@ def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -
 
 @helper
 def aim_estimate(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
-    surface = graph.surface
+    costmap = graph.costmap
     estimate.goal_column, estimate.goal_row = cell_of(graph, goal)
-    estimate.straight_cost = surface.cheapest
-    estimate.diagonal_extra = surface.cheapest * (1 if graph.diagonals == NEVER else ROOT_TWO - 1)
-    estimate.backward = -1.0 if surface.uniform and graph.links.two_way else 0.0
+    estimate.straight_cost = costmap.cheapest
+    estimate.diagonal_extra = costmap.cheapest * (1 if graph.diagonals == NEVER else ROOT_TWO - 1)
+    estimate.backward = -1.0 if costmap.uniform and graph.links.two_way else 0.0
     _choose_gates(graph, estimate, goal)
     _choose_landmarks(graph, estimate, start, goal)

@@ -44,7 +44,7 @@ def clear_queue(graph: Graph, field: Field) -> None:
     for bucket in range(BUCKETS):
         field.bucket_sizes[bucket] = 0
     field.heap.size = field.bucket = 0
-    field.bucket_width, field.buckets_per_cost = graph.surface.cheapest, 1 / graph.surface.cheapest
+    field.bucket_width, field.buckets_per_cost = graph.costmap.cheapest, 1 / graph.costmap.cheapest
     field.frontier = -2 * field.bucket_width * BUCKETS  # So that the first seed starts the ring.
 
 
@@ -101,7 +101,7 @@ def _pass_on(graph: Graph, field: Field, distances: Floats, node: int, direction
     Running ahead may write a distance that is lowered later, but it saves a trip through the queue.
     """
     # The walk runs against the wave, so it is `node` that is entered. The run costs the same.
-    cost = graph.surface.cheapest if graph.surface.uniform else graph.costs[node]
+    cost = graph.costmap.cheapest if graph.costmap.uniform else graph.costs[node]
     jump = 1 if direction & 1 else graph.jumps[node, direction >> 1]
     step, stride = step_of(graph, direction), cost * (ROOT_TWO if direction & 1 else 1.0)
     distance, steps = distances[node], min(abs(jump), LONGEST_RUN)

@@ -1,7 +1,7 @@
 """Landmarks: distance fields to far-flung nodes, which bound the cost between any two nodes.
 
 All that the bound needs is that no move lowers a field by more than it costs. That stays true when
-ground closes or gets dearer. When it opens or gets cheaper, the drop is spread from there.
+ground closes or gets costlier. When it opens or gets cheaper, the drop is spread from there.
 """
 
 import math
@@ -18,7 +18,7 @@ from .heap import DONE, has_room, push
 def choose_landmark(graph: Graph, heading: float, reaches: Floats, nodes: Ints) -> None:
     """Find each region's outermost node in a heading (radians). Both arrays are by region."""
     east, north = math.cos(heading), math.sin(heading)
-    for row in range(1, graph.surface.height - 1):
+    for row in range(1, graph.costmap.height - 1):
         for column in range(1, graph.width - 1):
             node = row * graph.width + column
             if graph.marks[node] & (OPEN | STRAIGHT_MOVES) in (0, OPEN | STRAIGHT_MOVES):

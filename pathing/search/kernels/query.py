@@ -33,7 +33,7 @@ from .smoothing import Smoother, pull_taut
 NO_WAY, NEEDS_SEARCH, STRAIGHT = range(3)
 
 
-class Route(Struct):
+class PathQuery(Struct):
     """One query and its answer. Points are in cells until `shape_path` is done."""
 
     smooth: bool
@@ -55,48 +55,48 @@ class Route(Struct):
 
 
 @helper
-def place_start(graph: Graph, route: Route, start: Point, radius: float) -> bool:
-    route.smoother.radius = radius
-    route.start_x, route.start_y = onto_ground(graph.surface, start)[1]
-    route.start_node, footing = attach(graph, start, radius)
-    route.footing_x, route.footing_y = footing
-    restart(route.trail)
-    return route.start_node != 0
+def place_start(graph: Graph, query: PathQuery, start: Point, radius: float) -> bool:
+    query.smoother.radius = radius
+    query.start_x, query.start_y = onto_ground(graph.costmap, start)[1]
+    query.start_node, footing = attach(graph, start, radius)
+    query.footing_x, query.footing_y = footing
+    restart(query.trail)
+    return query.start_node != 0
 
 
 @kernel
 def place_ends(
     graph: Graph,
-    route: Route,
+    query: PathQuery,
     ends: tuple[Point, Point],
     radius: float,
     smooth: bool,
     partial: bool,
 ) -> int:
     """Begin a query, given in world units."""
-    surface = graph.surface
-    radius = max(radius / surface.cell_size, HAIR)
-    route.smooth = smooth
-    route.asked[0, 0], route.asked[0, 1] = ends[0]
-    route.asked[1, 0], route.asked[1, 1] = ends[1]
-    if not place_start(graph, route, to_cells(surface, ends[0]), radius):
+    costmap = graph.costmap
+    radius = max(radius / costmap.cell_size, HAIR)
+    query.smooth = smooth
+    query.asked[0, 0], query.asked[0, 1] = ends[0]
+    query.asked[1, 0], query.asked[1, 1] = ends[1]
+    if not place_start(graph, query, to_cells(costmap, ends[0]), radius):
         return NO_WAY
-    wanted = to_cells(surface, ends[1])
-    route.goal_node, goal = attach(graph, wanted, radius)
-    route.complete = route.goal_node != 0 and leads_to(graph, route.start_node, route.goal_node)
+    wanted = to_cells(costmap, ends[1])
+    query.goal_node, goal = attach(graph, wanted, radius)
+    query.complete = query.goal_node != 0 and leads_to(graph, query.start_node, query.goal_node)
     # A straight line is the best path unless ground or links can beat it. For a wide body
     # it may also thread a slanted gap that has no nodes in it.
-    plain = surface.uniform and len(graph.links.sources) == 0
-    worth_trying = plain if route.complete else route.goal_node != 0 and graph.radius > NARROW
+    plain = costmap.uniform and len(graph.links.sources) == 0
+    worth_trying = plain if query.complete else query.goal_node != 0 and graph.radius > NARROW
     straight = smooth and worth_trying and graph.diagonals != NEVER
-    straight = straight and is_clear(surface, (route.footing_x, route.footing_y), goal, radius)
-    route.complete |= straight
-    if not route.complete:
+    straight = straight and is_clear(costmap, (query.footing_x, query.footing_y), goal, radius)
+    query.complete |= straight
+    if not query.complete:
         if not partial:
             return NO_WAY
-        route.goal_node = nearest_node(graph, wanted, route.start_node, 0.0)
-        goal = place_of(graph, route.goal_node)
-    route.goal_x, route.goal_y = goal
+        query.goal_node = nearest_node(graph, wanted, query.start_node, 0.0)
+        goal = place_of(graph, query.goal_node)
+    query.goal_x, query.goal_y = goal
     return STRAIGHT if straight else NEEDS_SEARCH
 
 
@@ -124,15 +124,15 @@ def _reverse(line: Polyline) -> None:
 
 
 @kernel
-def trace_search(graph: Graph, search: Search, route: Route) -> None:
+def trace_search(graph: Graph, search: Search, query: PathQuery) -> None:
     """Fill the trail from a search that reached its goal."""
-    trail, node, kind = route.trail, route.goal_node, LOOSE
+    trail, node, kind = query.trail, query.goal_node, LOOSE
     restart(trail)
     append(trail, place_of(graph, node), LOOSE)
-    while node != route.start_node:
-        parent = search.origins[node] >> PARENT_SHIFT
+    while node != query.start_node:
+        parent = search.parents[node] >> PARENT_SHIFT
         (x, y), (from_x, from_y) = place_of(graph, node), place_of(graph, parent)
-        by_link = search.origins[node] & ARRIVAL == ANY_DIRECTION
+        by_link = search.parents[node] & ARRIVAL == ANY_DIRECTION
         kind = _cheapest_link(graph, parent, node) if by_link else LOOSE
         diagonal = min(abs(x - from_x), abs(y - from_y))
         if not by_link and 0 < diagonal < max(abs(x - from_x), abs(y - from_y)):
@@ -144,9 +144,9 @@ def trace_search(graph: Graph, search: Search, route: Route) -> None:
 
 
 @kernel
-def trace_field(graph: Graph, field: Field, route: Route, most_turns: int) -> bool:
+def trace_field(graph: Graph, field: Field, query: PathQuery, most_turns: int) -> bool:
     """Fill the trail down a field from the start, which it must have reached. True at a goal."""
-    trail, node, heading = route.trail, route.start_node, -1
+    trail, node, heading = query.trail, query.start_node, -1
     restart(trail)
     while trail.size < most_turns and not trail.overflowed:
         arrival = field.arrivals[node]
@@ -161,12 +161,12 @@ def trace_field(graph: Graph, field: Field, route: Route, most_turns: int) -> bo
             continue
         ahead = node - step_of(graph, arrival)
         if arrival != heading or (
-            not graph.surface.uniform and graph.costs[ahead] != graph.costs[node]
+            not graph.costmap.uniform and graph.costs[ahead] != graph.costs[node]
         ):
             append(trail, place_of(graph, node), LOOSE)
         node, heading = ahead, arrival
     append(trail, place_of(graph, node), LOOSE)
-    route.goal_node = node
+    query.goal_node = node
     return field.arrivals[node] == AT_GOAL
 
 
@@ -204,33 +204,33 @@ def _drop_collinear(line: Polyline) -> None:
 def _link_end(graph: Graph, link: int, exit: int, node: Point, radius: float) -> Point:
     ends = graph.links.ends
     found, place = attach(graph, (ends[link, 2 * exit], ends[link, 2 * exit + 1]), radius)
-    return place if found and is_clear(graph.surface, node, place, radius) else node
+    return place if found and is_clear(graph.costmap, node, place, radius) else node
 
 
 @helper
-def smooth_trail(graph: Graph, route: Route) -> None:
-    """Join the exact ends to the trail, and pull it taut into `route.smoother.line`."""
-    trail, line, radius = route.trail, route.smoother.line, route.smoother.radius
+def smooth_trail(graph: Graph, query: PathQuery) -> None:
+    """Join the exact ends to the trail, and pull it taut into `query.smoother.line`."""
+    trail, line, radius = query.trail, query.smoother.line, query.smoother.radius
     restart(line)
-    append(line, (route.start_x, route.start_y), LOOSE)
-    _walk_to(graph, line, (route.footing_x, route.footing_y), LOOSE)
+    append(line, (query.start_x, query.start_y), LOOSE)
+    _walk_to(graph, line, (query.footing_x, query.footing_y), LOOSE)
     for index in range(trail.size):
         _walk_to(graph, line, point_at(trail, index), LOOSE)
         link = trail.kinds[index]
         if link >= 0 and index + 1 < trail.size:
             _walk_to(graph, line, _link_end(graph, link, 0, point_at(trail, index), radius), link)
             append(line, _link_end(graph, link, 1, point_at(trail, index + 1), radius), LOOSE)
-    _walk_to(graph, line, (route.goal_x, route.goal_y), LOOSE)
+    _walk_to(graph, line, (query.goal_x, query.goal_y), LOOSE)
     if graph.diagonals == NEVER:
         _drop_collinear(line)
     elif not line.overflowed:
-        pull_taut(graph.surface, route.smoother)
+        pull_taut(graph.costmap, query.smoother)
 
 
 @inline
-def _list_steps(graph: Graph, route: Route) -> None:
+def _list_steps(graph: Graph, query: PathQuery) -> None:
     """Put every node of the trail into the line, and total the steps."""
-    trail, line, uniform = route.trail, route.smoother.line, graph.surface.uniform
+    trail, line, uniform = query.trail, query.smoother.line, graph.costmap.uniform
     restart(line)
     for index in range(trail.size):
         x, y = point_at(trail, index)
@@ -241,52 +241,52 @@ def _list_steps(graph: Graph, route: Route) -> None:
         steps = max(abs(end_x - x), abs(end_y - y))
         step_x, step_y = (end_x - x) / steps, (end_y - y) / steps
         stride = ROOT_TWO if step_x and step_y else 1.0
-        entered = steps * graph.surface.cheapest if uniform else 0.0
+        entered = steps * graph.costmap.cheapest if uniform else 0.0
         for step in range(1, int(steps) + 1):
             x, y = x + step_x, y + step_y
             if not uniform:
                 entered += graph.costs[int(y) * graph.width + int(x)]
             if step < steps:
                 append(line, (x, y), LOOSE)
-        route.length += steps * stride
-        route.cost += entered * stride
+        query.length += steps * stride
+        query.cost += entered * stride
 
 
 @inline
-def _world_point(graph: Graph, route: Route, index: int) -> Point:
+def _world_point(graph: Graph, query: PathQuery, index: int) -> Point:
     """A waypoint in the world. An end that only rounding has moved is given back as it came."""
-    line, surface = route.smoother.line, graph.surface
-    point = to_world(surface, point_at(line, index))
-    if route.smooth and index in (0, line.size - 1):
-        asked = route.asked[min(index, 1), 0], route.asked[min(index, 1), 1]
-        if distance(point, asked) < 2 * HAIR * surface.cell_size:
+    line, costmap = query.smoother.line, graph.costmap
+    point = to_world(costmap, point_at(line, index))
+    if query.smooth and index in (0, line.size - 1):
+        asked = query.asked[min(index, 1), 0], query.asked[min(index, 1), 1]
+        if distance(point, asked) < 2 * HAIR * costmap.cell_size:
             return asked
     return point
 
 
 @kernel
-def shape_path(graph: Graph, route: Route) -> int:
+def shape_path(graph: Graph, query: PathQuery) -> int:
     """Turn the trail into world waypoints and measure them. Gives their count; 0 if out of room."""
-    surface, line = graph.surface, route.smoother.line
-    route.length = route.cost = 0.0
-    route.link_count = 0
-    if route.smooth:
-        smooth_trail(graph, route)
+    costmap, line = graph.costmap, query.smoother.line
+    query.length = query.cost = 0.0
+    query.link_count = 0
+    if query.smooth:
+        smooth_trail(graph, query)
     else:
-        _list_steps(graph, route)
-    if route.trail.overflowed or line.overflowed:
+        _list_steps(graph, query)
+    if query.trail.overflowed or line.overflowed:
         return 0
-    route.length *= surface.cell_size
-    route.cost *= surface.cell_size
+    query.length *= costmap.cell_size
+    query.cost *= costmap.cell_size
     for index in range(line.size):
-        place = _world_point(graph, route, index)
+        place = _world_point(graph, query, index)
         if line.kinds[index] >= 0:
-            route.cost += graph.links.costs[line.kinds[index]] * surface.cell_size
-            route.link_count += 1
-        elif route.smooth and index + 1 < line.size:
+            query.cost += graph.links.costs[line.kinds[index]] * costmap.cell_size
+            query.link_count += 1
+        elif query.smooth and index + 1 < line.size:
             a, b = point_at(line, index), point_at(line, index + 1)
-            length = distance(place, _world_point(graph, route, index + 1))
-            route.length += length
-            route.cost += length * (walk_cost(surface, a, b)[0] / max(distance(a, b), 1e-300))
+            length = distance(place, _world_point(graph, query, index + 1))
+            query.length += length
+            query.cost += length * (walk_cost(costmap, a, b)[0] / max(distance(a, b), 1e-300))
         line.points[index, 0], line.points[index, 1] = place
     return line.size

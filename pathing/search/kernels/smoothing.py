@@ -1,4 +1,4 @@
-"""Pulls a polyline taut round the corners of walls and of dearer ground.
+"""Pulls a polyline taut round the corners of walls and of costlier ground.
 
 Each bend `a, b, c` is dropped if the body can go straight from `a` to `c`. Otherwise `b` gives way
 to the convex hull of the corners inside the triangle. Either is only a proposal: it is kept if the
@@ -7,7 +7,7 @@ body is clear of the walls all along it and it costs no more. Passes repeat unti
 
 import math
 
-from ...grid.kernels.costmap import HAIR, Surface, covered, is_clear, next_cell, walk_cost
+from ...grid.kernels.costmap import HAIR, Costmap, covered, is_clear, next_cell, walk_cost
 from ...grid.kernels.geometry import Point, distance, run_per_rise, span_between, turn
 from ...jit import Struct, helper, inline
 from .polyline import LOOSE, TAUT, Polyline, append, point_at, restart
@@ -55,37 +55,39 @@ def _add_corner(
 
 
 @inline
-def _is_obstacle(surface: Surface, index: int, dearest: float) -> bool:
-    return surface.blocked[index] or (not surface.uniform and surface.costs[index] > dearest)
+def _is_obstacle(costmap: Costmap, index: int, costliest: float) -> bool:
+    return costmap.blocked[index] or (not costmap.uniform and costmap.costs[index] > costliest)
 
 
 @helper
 def _scan_row(
-    surface: Surface, smoother: Smoother, bend: Triangle, row: int, span: Point, dearest: float
+    costmap: Costmap, smoother: Smoother, bend: Triangle, row: int, span: Point, costliest: float
 ) -> None:
     """Note the jutting corners of the obstacles in part of a row."""
-    first, last = covered(span[0], span[1], surface.width)
-    base = row * surface.width
+    first, last = covered(span[0], span[1], costmap.width)
+    base = row * costmap.width
     index, end = base + first, base + last
     while index <= end:
-        if surface.uniform:
-            index = next_cell(surface, index, end, True)
-        if index <= end and _is_obstacle(surface, index, dearest):
-            radius = smoother.radius if surface.blocked[index] else HAIR
+        if costmap.uniform:
+            index = next_cell(costmap, index, end, True)
+        if index <= end and _is_obstacle(costmap, index, costliest):
+            radius = smoother.radius if costmap.blocked[index] else HAIR
             for corner in range(4):
                 east, north = corner & 1, corner >> 1
-                beside, above = index + 2 * east - 1, index + (2 * north - 1) * surface.width
-                if _is_obstacle(surface, beside, dearest) or _is_obstacle(surface, above, dearest):
+                beside, above = index + 2 * east - 1, index + (2 * north - 1) * costmap.width
+                if _is_obstacle(costmap, beside, costliest) or _is_obstacle(
+                    costmap, above, costliest
+                ):
                     continue
                 place = (float(index - base + east), float(row + north))
                 _add_corner(smoother, bend, place, (2.0 * east - 1, 2.0 * north - 1), radius)
-            if surface.uniform:  # Only the last wall of a run has more corners.
-                index = max(index, min(next_cell(surface, index, end, False), end + 1) - 2)
+            if costmap.uniform:  # Only the last wall of a run has more corners.
+                index = max(index, min(next_cell(costmap, index, end, False), end + 1) - 2)
         index += 1
 
 
 @helper
-def _gather_corners(surface: Surface, smoother: Smoother, bend: Triangle, dearest: float) -> None:
+def _gather_corners(costmap: Costmap, smoother: Smoother, bend: Triangle, costliest: float) -> None:
     low, middle, high = bend
     if low[1] > middle[1]:
         low, middle = middle, low
@@ -96,7 +98,7 @@ def _gather_corners(surface: Surface, smoother: Smoother, bend: Triangle, deares
     slopes = run_per_rise(low, high), run_per_rise(low, middle), run_per_rise(middle, high)
     reach = smoother.radius + HAIR
     restart(smoother.corners)
-    bottom, top = covered(low[1] - reach, high[1] + reach, surface.height - 1)
+    bottom, top = covered(low[1] - reach, high[1] + reach, costmap.height - 1)
     for row in range(max(bottom, 1), top + 1):
         under, over = row - reach, row + 1 + reach
         left, right = span_between(low, high, slopes[0], under, over)
@@ -106,7 +108,7 @@ def _gather_corners(surface: Surface, smoother: Smoother, bend: Triangle, deares
         if over >= middle[1]:
             span = span_between(middle, high, slopes[2], under, over)
             left, right = min(left, span[0]), max(right, span[1])
-        _scan_row(surface, smoother, bend, row, (left - reach, right + reach), dearest)
+        _scan_row(costmap, smoother, bend, row, (left - reach, right + reach), costliest)
 
 
 @inline
@@ -128,40 +130,40 @@ def _append_hull(corners: Polyline, bend: Triangle, output: Polyline) -> None:
 
 @helper
 def _is_shortcut(
-    surface: Surface, radius: float, output: Polyline, first: int, c: Point, limits: Point
+    costmap: Costmap, radius: float, output: Polyline, first: int, c: Point, limits: Point
 ) -> bool:
     """Whether the points from `first` on, and then `c`, are clear and within both limits."""
-    budget, dearest = limits
+    budget, costliest = limits
     for index in range(first, output.size):
         a = point_at(output, index)
         b = point_at(output, index + 1) if index + 1 < output.size else c
-        inside = 1 <= b[0] < surface.width - 1 and 1 <= b[1] < surface.height - 1
+        inside = 1 <= b[0] < costmap.width - 1 and 1 <= b[1] < costmap.height - 1
         if not inside:
             return False
-        cost, peak = walk_cost(surface, a, b)
+        cost, peak = walk_cost(costmap, a, b)
         budget -= cost
-        if budget < 0 or peak > dearest or not is_clear(surface, a, b, radius):
+        if budget < 0 or peak > costliest or not is_clear(costmap, a, b, radius):
             return False
     return True
 
 
 @inline
 def _tighten(
-    surface: Surface, smoother: Smoother, bend: Triangle, output: Polyline, wrap: bool
+    costmap: Costmap, smoother: Smoother, bend: Triangle, output: Polyline, wrap: bool
 ) -> bool:
     """Append what replaces `b` to `output`, which ends with `a`. False if nothing beats it."""
     a, b, c = bend
-    before, after = walk_cost(surface, a, b), walk_cost(surface, b, c)
-    cost, dearest = before[0] + after[0], max(before[1], after[1])
+    before, after = walk_cost(costmap, a, b), walk_cost(costmap, b, c)
+    cost, costliest = before[0] + after[0], max(before[1], after[1])
     first = output.size - 1
-    if _is_shortcut(surface, smoother.radius, output, first, c, (cost * (1 + GAIN), dearest)):
+    if _is_shortcut(costmap, smoother.radius, output, first, c, (cost * (1 + GAIN), costliest)):
         return True
     if not wrap:
         return False
-    _gather_corners(surface, smoother, bend, dearest)
+    _gather_corners(costmap, smoother, bend, costliest)
     _append_hull(smoother.corners, bend, output)
-    limits = (cost * (1 - GAIN), dearest)
-    if output.size > first + 1 and _is_shortcut(surface, smoother.radius, output, first, c, limits):
+    limits = (cost * (1 - GAIN), costliest)
+    if output.size > first + 1 and _is_shortcut(costmap, smoother.radius, output, first, c, limits):
         return True
     output.size = first + 1
     return False
@@ -169,7 +171,7 @@ def _tighten(
 
 @helper
 def _pull(
-    surface: Surface, smoother: Smoother, line: Polyline, output: Polyline, wrap: bool
+    costmap: Costmap, smoother: Smoother, line: Polyline, output: Polyline, wrap: bool
 ) -> bool:
     """One pass from `line` into `output`. True if anything moved."""
     restart(output)
@@ -179,7 +181,7 @@ def _pull(
         last, kind = output.size - 1, line.kinds[index]
         if kind == LOOSE and index + 1 < line.size and output.kinds[last] < 0:
             bend = (point_at(output, last), point_at(line, index), point_at(line, index + 1))
-            if _tighten(surface, smoother, bend, output, wrap):
+            if _tighten(costmap, smoother, bend, output, wrap):
                 output.kinds[last] = LOOSE
                 line.kinds[index + 1] = max(line.kinds[index + 1], LOOSE)
                 moved = True
@@ -190,12 +192,12 @@ def _pull(
 
 
 @helper
-def pull_taut(surface: Surface, smoother: Smoother) -> None:
+def pull_taut(costmap: Costmap, smoother: Smoother) -> None:
     """Smooth `smoother.line`. The first pass only drops points, which leaves fewer to wrap."""
     line, spare = smoother.line, smoother.spare
     for round in range(MAX_PASSES // 2):
-        _pull(surface, smoother, line, spare, round > 0)
-        moved = _pull(surface, smoother, spare, line, True)
+        _pull(costmap, smoother, line, spare, round > 0)
+        moved = _pull(costmap, smoother, spare, line, True)
         line.overflowed |= spare.overflowed
         if line.overflowed or not moved:
             return
