@@ -9,7 +9,7 @@ from ..search.service import PathService
 from .capacity import measure_capacity
 from .kernels.state import NONE
 from .shared_field import Goal, GoalGroup, SharedField
-from .table import AgentRecord, AgentTable, resize_columns
+from .table import AgentRecord, AgentTable
 
 # How many with one goal share a field. A moving goal has to be planned for over and over.
 CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
@@ -45,7 +45,7 @@ class GoalRegistry:
     def _add(self, key: Hashable, position: Point, target: Any, safe: float | None) -> Goal:
         index = self._free_indices.pop() if self._free_indices else len(self._goals)
         if index == len(self._arrays.radius):
-            resize_columns(self._arrays, 2 * index)
+            self._arrays.resize(2 * index)
         goal = self._goals[key] = Goal(key, index, target, safe, self.updates)
         self._arrays.radius[index] = self._arrays.capacity_step[index] = 0
         self._place(goal, position)

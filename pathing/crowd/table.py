@@ -1,12 +1,11 @@
 """Keeps the crowd's arrays: a slot for each agent, and a block of waypoints for its route."""
 
 import math
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..checks import Point
-from ..jit import Struct
 from ..search.grid import TerrainCosts
 from ..search.nav_graph import NavGraph
 from ..search.path import Path
@@ -34,7 +33,6 @@ from .kernels.stepping import LOOK_INTERVAL
 if TYPE_CHECKING:
     from .shared_field import GoalGroup
 
-Table = TypeVar("Table", bound=Struct)
 
 PAIRS_PER_AGENT = 24  # A packed crowd has about 4. Beyond this, pairs wait for a later step.
 USUAL_SPREAD = 1.5  # Agents up to this many times the median radius count as usual.
@@ -49,20 +47,6 @@ RARE_EVENTS = (
     | OFF_FIELD
     | RELOCATED
 )
-
-
-def resize_columns(table: Table, length: int) -> Table:
-    """Give every array of a struct a new length, keeping what it holds and padding with zeros."""
-    for name, hint in get_type_hints(type(table), include_extras=True).items():
-        _, element, dimensions = get_args(hint)
-        column = np.zeros(
-            (length, CAPACITY_STEPS)[:dimensions], element
-        )  # `Goals.capacity` is a table.
-        old = getattr(table, name)
-        if isinstance(old, np.ndarray):
-            column[: len(old)] = old
-        setattr(table, name, column)
-    return table
 
 
 class AgentRecord:
@@ -84,12 +68,12 @@ class AgentTable:
     def __init__(self) -> None:
         self.records: list[AgentRecord] = []  # By slot.
         self.nav_graphs: list[NavGraph] = []  # As `crowd.graphs`.
-        self.agents = Agents()
-        self.crowd = Crowd(
+        self.agents = Agents.blank()
+        self.crowd = Crowd.blank(
             agents=self.agents,
-            goals=resize_columns(Goals(), 16),
-            waypoints=resize_columns(Waypoints(), 1024),
-            neighbours=Neighbours(),
+            goals=Goals.blank(16, capacity=np.zeros((16, CAPACITY_STEPS))),
+            waypoints=Waypoints.blank(1024),
+            neighbours=Neighbours.blank(),
             graphs=[],
             goal_fields=[],
             query=new_query(),
@@ -100,10 +84,8 @@ class AgentTable:
         self._make_room(16)
 
     def _make_room(self, capacity: int) -> None:
-        resize_columns(self.agents, capacity)
-        self._columns = [
-            item for item in vars(self.agents).values() if isinstance(item, np.ndarray)
-        ]
+        self.agents.resize(capacity)
+        self._columns = list(self.agents.arrays().values())
         crowd, neighbours = self.crowd, self.crowd.neighbours
         crowd.moved, crowd.reports, neighbours.bin_of, neighbours.members = np.zeros(
             (4, capacity), np.int32
@@ -206,7 +188,7 @@ class AgentTable:
         rows = np.arange(used) - np.repeat(shifts, rooms)
         waypoints.position = waypoints.position[rows]
         waypoints.beyond, waypoints.link = waypoints.beyond[rows], waypoints.link[rows]
-        resize_columns(waypoints, max(2 * (used + spare), 1024))
+        waypoints.resize(max(2 * (used + spare), 1024))
         agents.route_next[:count] += shifts * (agents.route_next[:count] != NONE)
         agents.route_first[:count] += shifts
         agents.route_last[:count] += shifts

@@ -1,26 +1,23 @@
-"""The decorators that compile kernels, and their cache on disk.
+"""The decorators that compile kernels.
 
 A function's annotations are its one signature, so it compiles once and never again during play.
 Kernels cannot allocate: without Numba's reference counting, calling a helper costs nothing.
 """
 
-import contextlib
-import hashlib
-import os
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property, partial
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
-from numba.core import caching, compiler, types
+from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin
-from numba.misc.appdirs import AppDirs
 
+from .cache import KernelCache
 from .spans import Span
 from .structs import numba_type
 
@@ -29,51 +26,24 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 KERNELS: list["Kernel"] = []
 
 
-@cache
-def _cache_folder() -> str:
-    """A folder named for all kernel sources: Numba alone misses an edit to another file."""
-    digest = hashlib.sha256(f"{__name__} {numba.config.BOUNDSCHECK} {sys.version}".encode())
-    digest.update(numba.__version__.encode())
-    for source in sorted(
-        [*Path(__file__).parent.glob("*.py"), *Path(__file__).parents[1].glob("*/kernels/*.py")]
-    ):
-        digest.update(source.read_bytes())
-    if getattr(sys, "frozen", False):  # A frozen game ships no sources.
-        digest.update(Path(sys.executable).read_bytes())
-    root = numba.config.CACHE_DIR or AppDirs("arcade-pathing", appauthor=False).user_cache_dir
-    return os.path.join(root, digest.hexdigest()[:16])
-
-
-class _Locator(caching._CacheLocator):
-    def get_cache_path(self) -> str:
-        return _cache_folder()
-
-    def get_source_stamp(self) -> int:
-        return 0
-
-    def get_disambiguator(self) -> str:
-        return "0"
-
-
-class _CacheFiles(caching.CompileResultCacheImpl):
-    def __init__(self, function: Any) -> None:
-        self._locator = _Locator()
-        self._filename_base = f"{function.__module__}.{function.__name__}"
-
-
-class _Cache(caching.FunctionCache):
-    _impl_class = _CacheFiles
-
-    @staticmethod
-    def _guard_against_spurious_io_errors() -> Any:
-        """With nowhere to write, a game still runs; it compiles at every start."""
-        return contextlib.suppress(OSError)
-
-
 def _signature(function: Callable[..., Any]) -> Any:
     hints = get_type_hints(function, include_extras=True)
     result = numba_type(hints.pop("return"))
     return result(*map(numba_type, hints.values()))
+
+
+@contextmanager
+def _compiler_on() -> Iterator[None]:
+    """A game may turn the compiler off for its own code, but kernels cannot run uncompiled."""
+    with global_compiler_lock:
+        disabled = numba.config.DISABLE_JIT
+        if disabled:
+            numba.config.DISABLE_JIT = False
+        try:
+            yield
+        finally:
+            if disabled:
+                numba.config.DISABLE_JIT = disabled
 
 
 class Kernel(CPUDispatcher):
@@ -87,7 +57,7 @@ class Kernel(CPUDispatcher):
             "error_model": "numpy",
         }
         super().__init__(function, targetoptions=options)
-        self._cache = _Cache(function)
+        self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
         KERNELS.append(self)
 
     @cached_property
@@ -98,12 +68,8 @@ class Kernel(CPUDispatcher):
             types.Array(item.element, item.dimensions, "C") if isinstance(item, Span) else item
             for item in declared.args
         )
-        # A game may turn the compiler off for its own code, but kernels cannot run uncompiled.
-        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
-        try:
+        with _compiler_on():
             entry_point = self.compile(declared.return_type(*arguments))
-        finally:
-            numba.config.DISABLE_JIT = disabled
         self.disable_compile()
         return entry_point if arguments == declared.args else super().__call__
 

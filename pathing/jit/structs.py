@@ -12,7 +12,7 @@ It checks their types and keeps them alive, so kernels need neither allocation n
 """
 
 import ctypes
-from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba.core import cgutils, types
@@ -49,6 +49,7 @@ FloatTable = Annotated[NDArray[np.float64], np.float64, 2]
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64, complex: types.complex128}
 _C_NUMBERS: dict[type, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
 _REFERENCE = ctypes.c_int64 * 3  # An address, then an array's shape.
+_set_slot = ctypes.Structure.__setattr__
 
 
 def numba_type(hint: Any) -> Any:
@@ -76,28 +77,35 @@ class StructType(types.Type):
 
 
 class _Reference:
-    """A field that is not a number. With no `__get__`, reads go straight to the instance's dict."""
+    """A field that is not a number: an array, a struct, or a list of structs."""
 
     def __init__(self, name: str, hint: Any) -> None:
         self.name, self.slot = name, f"_{name}"
         self.hint, self.kind, self.details = hint, get_origin(hint), get_args(hint)
 
-    def __set__(self, owner: "Struct", value: Any) -> None:
+    def accepts(self, value: Any) -> bool:
         if self.kind is Annotated:
-            valid = (value.dtype.type, value.ndim) == self.details[1:] and value.flags.c_contiguous
+            is_array = isinstance(value, np.ndarray) and value.flags.c_contiguous
+            return is_array and (value.dtype.type, value.ndim) == self.details[1:]
+        if self.kind is list:
+            return all(isinstance(item, self.details[0]) for item in value)
+        return isinstance(value, self.hint)
+
+    def assign(self, owner: "Struct", value: Any) -> None:
+        """Kernels get the address. Python reads the value from the instance's dict."""
+        if not self.accepts(value):
+            raise TypeError(f"{type(owner).__name__}.{self.name} must be {self.hint}")
+        if self.kind is Annotated:
             words = (value.ctypes.data, *value.shape)
         elif self.kind is list:
-            valid = all(isinstance(item, self.details[0]) for item in value)
             value = tuple(value)
             addresses = (ctypes.c_void_p * len(value))(*map(ctypes.addressof, value))
-            owner.__dict__[f"{self.name}_addresses"] = addresses
+            vars(owner)[f"{self.name}_addresses"] = addresses
             words = (ctypes.addressof(addresses), len(value))
         else:
-            valid, words = isinstance(value, self.hint), (ctypes.addressof(value),)
-        if not valid:
-            raise TypeError(f"{type(owner).__name__}.{self.name} must be {self.hint}")
-        setattr(owner, self.slot, words)
-        owner.__dict__[self.name] = value
+            words = (ctypes.addressof(value),)
+        _set_slot(owner, self.slot, words)
+        vars(owner)[self.name] = value
 
 
 class _StructClass(_PyCStructType):
@@ -106,29 +114,66 @@ class _StructClass(_PyCStructType):
         hints = get_type_hints(cls, include_extras=True)
         if not hints:
             return
-        slots = {
-            field: field if hint in _C_NUMBERS else f"_{field}" for field, hint in hints.items()
+        cls._numbers_ = {field for field, hint in hints.items() if hint in _C_NUMBERS}
+        cls._references_ = {
+            field: _Reference(field, hint)
+            for field, hint in hints.items()
+            if hint not in _C_NUMBERS
         }
+        slots = {field: field if field in cls._numbers_ else f"_{field}" for field in hints}
         cls._fields_ = [
             (slots[field], _C_NUMBERS.get(hint, _REFERENCE)) for field, hint in hints.items()
         ]
-        layout = {}
-        for field, hint in hints.items():
-            layout[field] = (numba_type(hint), getattr(cls, slots[field]).offset)
-            if hint not in _C_NUMBERS:
-                setattr(cls, field, _Reference(field, hint))
+        layout = {
+            field: (numba_type(hint), getattr(cls, slots[field]).offset)
+            for field, hint in hints.items()
+        }
         cls._numba_type_ = StructType(name, layout)
 
 
 class Struct(ctypes.Structure, metaclass=_StructClass):
-    """Fields are declared by annotation. Numbers start at zero; the rest must be assigned."""
+    """Fields are declared by annotation. Numbers start at zero; the rest must be given at once.
+
+    So no kernel ever meets a null pointer.
+    """
 
     __hash__ = object.__hash__
 
     def __init__(self, **fields: Any) -> None:
-        setattr(self, self._numba_type_.address_attribute, ctypes.addressof(self))
         for name, value in fields.items():
             setattr(self, name, value)
+        if missing := [name for name in self._references_ if name not in fields]:
+            raise TypeError(f"{type(self).__name__} needs {', '.join(missing)}")
+        vars(self)[self._numba_type_.address_attribute] = ctypes.addressof(self)
+
+    @classmethod
+    def blank(cls, length: int = 0, **fields: Any) -> Self:
+        """A struct whose arrays, other than those given, are zeros with this many rows."""
+        for name, reference in cls._references_.items():
+            if reference.kind is Annotated and name not in fields:
+                _, element, dimensions = reference.details
+                fields[name] = np.zeros((length, 0)[:dimensions], element)
+        return cls(**fields)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Its array fields, by name."""
+        fields = self._references_.values()
+        return {field.name: vars(self)[field.name] for field in fields if field.kind is Annotated}
+
+    def resize(self, length: int) -> None:
+        """Give every array this many rows, keeping what fits and padding with zeros."""
+        for name, old in self.arrays().items():
+            new = np.zeros((length, *old.shape[1:]), old.dtype)
+            new[: len(old)] = old[:length]
+            setattr(self, name, new)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._numbers_:
+            _set_slot(self, name, value)
+        elif name in self._references_:
+            self._references_[name].assign(self, value)
+        else:
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
 
     def __reduce__(self) -> Any:
         raise TypeError(f"a {type(self).__name__} holds memory addresses and cannot be copied")

@@ -67,7 +67,7 @@ class Sprites:
             items.pop()
 
     def read(self, skip: int | None = None) -> list[int]:
-        """Note the sprites that the game has moved, and give their slots. `skip` is a `moved_by`."""
+        """Note the sprites that the game moved, and give their slots. `skip` is a `moved_by`."""
         sprites, known = self.sprites, self._known
         if skip is None:
             positions = [sprite.position for sprite in sprites]

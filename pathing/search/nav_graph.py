@@ -59,7 +59,7 @@ class NavGraph:
         cells, nodes = self.cells, self.cells.blocked.size
         on_corners = self.size > 0 and math.ceil(math.sqrt(self.size)) % 2 == 0
         labels = nodes // 2 + 2 * MAX_CUT_NODES
-        return Graph(
+        return Graph.blank(
             costmap=self.layer.costmap,
             width=cells.width,
             radius=math.sqrt(self.size) / 2,

@@ -45,7 +45,7 @@ def new_query(capacity: int = 256) -> PathQuery:
 def grow_query(query: PathQuery) -> None:
     capacity = 4 * len(query.trail.kinds)
     for line in (query.trail, query.smoother.line, query.smoother.spare):
-        line.make_room(capacity)
+        line.resize(capacity)
 
 
 def new_field(cells: Cells) -> Field:

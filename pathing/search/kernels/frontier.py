@@ -30,8 +30,9 @@ class Frontier(Struct):
     nodes: Ints
 
     def __init__(self) -> None:
-        super().__init__(heap=Heap(), heads=np.zeros(BUCKETS, np.int32))
-        self.keys, (self.nexts, self.nodes) = np.empty(1024), np.empty((2, 1024), np.int32)
+        heap, heads = Heap(), np.zeros(BUCKETS, np.int32)
+        nexts, nodes = np.empty((2, len(heap.keys)), np.int32)
+        super().__init__(heap=heap, heads=heads, nexts=nexts, keys=heap.keys.copy(), nodes=nodes)
 
     def grow(self) -> None:
         self.heap.grow()

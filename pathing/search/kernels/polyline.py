@@ -17,12 +17,7 @@ class Polyline(Struct):
     kinds: Ints
 
     def __init__(self, capacity: int = 256) -> None:
-        super().__init__()
-        self.make_room(capacity)
-
-    def make_room(self, capacity: int) -> None:
-        self.points = np.empty((capacity, 2))
-        self.kinds = np.empty(capacity, np.int32)
+        super().__init__(points=np.empty((capacity, 2)), kinds=np.empty(capacity, np.int32))
 
 
 @inline
