@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import LevelError
 from .grid.cell_grid import Node
-from .grid.cells import Link
+from .grid.links import Link
 from .search.flow_field import FlowField
 from .search.grid import Grid
 from .search.path import Path
-from .search.service import PathRequest, PathService
+from .search.requests import PathRequest
+from .search.service import PathService
 from .startup import warm_up
 
 if TYPE_CHECKING:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from ..grid.kernels.placing import locate
+from ..grid.links import Course
 from ..scene.level.level import Level, LevelObject
-from ..search.grid import Grid
+from ..search.grid import Grid, search_state
 from ..tiled.marks.ground import Ground
 from ..tiled.values import Point
 
@@ -50,27 +52,21 @@ class Inspection:
             else:
                 self.in_walls.append(item)
         by_size = sorted(regions, key=lambda number: -regions[number].cells)
-        reached = _reached_from(set(by_size[:1]), labels, ground)
-        self.sealed = [regions[number] for number in by_size if number not in reached]
-        self.sealed_cells = ~np.isin(labels, [0, *reached])
+        reached = np.zeros(labels.shape, bool)
+        if by_size:
+            reached = _reached_from(regions[by_size[0]].point, grid, ground)
+        self.sealed_cells = ~(reached | ground.blocked)
+        sealed = set(labels[self.sealed_cells].tolist())
+        self.sealed = [regions[number] for number in by_size if number in sealed]
 
 
-def _label_at(point: Point, labels: NDArray[np.integer], ground: Ground) -> int | None:
-    cell = ground.cell_at(point)
-    return None if cell is None else int(labels[cell[1], cell[0]])
-
-
-def _reached_from(starts: set[int], labels: NDArray[np.integer], ground: Ground) -> set[int]:
-    ways: dict[int, set[int]] = {}
+def _reached_from(start: Point, grid: Grid, ground: Ground) -> NDArray[np.bool_]:
+    """Gives the grid the level's links, and finds the cells that walks and links lead to."""
+    cells, nav_graphs, _ = search_state(grid)
     for link in ground.links:
-        start, end = (_label_at(point, labels, ground) for point in (link.start, link.end))
-        if link.enabled and start and end:
-            ways.setdefault(start, set()).add(end)
-            if link.bidirectional:
-                ways.setdefault(end, set()).add(start)
-    reached, waiting = set(starts), list(starts)
-    while waiting:
-        new = ways.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return reached
+        if link.enabled:
+            cells.links.add(Course(link.start, link.end, link.cost, link.bidirectional), None)
+    nav_graph = nav_graphs.get(0, None)
+    nav_graph.sync()
+    reached = nav_graph.reachable_from(locate(nav_graph.graph, start, 0.0)[0])
+    return reached.reshape(cells.blocked.shape)[1:-1, 1:-1]

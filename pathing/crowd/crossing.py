@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from ..grid.cells import Link
 from ..grid.kernels.costmap import sees
 from ..grid.kernels.geometry import GOLDEN_ANGLE
+from ..grid.links import Link
 from .kernels.state import WALKING
 from .table import AgentRecord, AgentTable
 
@@ -17,17 +17,9 @@ _LANDINGS = [cmath.rect(0.6 * math.sqrt(index), GOLDEN_ANGLE * index) for index 
 
 def link_ahead(table: AgentTable, record: AgentRecord) -> Link | None:
     """The link at whose entrance an agent stands, unless it is off or gone by now."""
-    row = table.agents.route_next[record.slot]
-    entrance, exit = table.crowd.waypoints.position[row : row + 2].tolist()
-    # A route's points are up to a body and a cell away from the link's own.
-    nearest, least = None, 4 * (table.agents.radius[record.slot] + record.nav_graph.cells.cell_size)
-    for link in record.nav_graph.links:
-        ends = complex(*link.start), complex(*link.end)
-        for start, end in (ends, ends[::-1]) if link.bidirectional else (ends,):
-            miss = abs(start - entrance) + abs(end - exit)
-            if miss < least and link.enabled:
-                nearest, least = link, miss
-    return nearest
+    link_id = table.crowd.waypoints.link.item(table.agents.route_next[record.slot])
+    link = record.nav_graph.cells.links.get(link_id)
+    return link if link and link.enabled else None
 
 
 def exit_ahead(table: AgentTable, record: AgentRecord) -> complex:

@@ -5,7 +5,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from ..checks import MAX_COORDINATE, Point
-from ..search.service import PathService
+from ..search.grid import search_state
+from ..search.requests import RequestQueue
 from .capacity import measure_capacity
 from .kernels.state import NONE
 from .shared_field import Goal, GoalGroup, SharedField
@@ -22,8 +23,8 @@ CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from
 class GoalRegistry:
     """A goal lasts from its first record's `join` to its last one's `leave`."""
 
-    def __init__(self, table: AgentTable, service: PathService) -> None:
-        self._table, self._service, self._arrays = table, service, table.crowd.goals
+    def __init__(self, table: AgentTable, queue: RequestQueue) -> None:
+        self._table, self._queue, self._arrays = table, queue, table.crowd.goals
         self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
@@ -96,7 +97,7 @@ class GoalRegistry:
             enough = len(group.records) >= WALKERS_PER_FIELD and goal.made_in < self.updates
         most = min(max(FIELD_BYTES // (20 * group.nav_graph.cells.blocked.size), 2), MAX_FIELDS)
         if goal.safe_distance is not None or (enough and len(self.fields) < most):
-            nav_graphs = self._service.grid._nav_graphs
+            nav_graphs = search_state(self._queue.grid).nav_graphs
             group.field = SharedField(self._table, group, len(self.fields), nav_graphs)
             self.fields.append(group.field)
             self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
@@ -106,7 +107,7 @@ class GoalRegistry:
         """The last field takes over its number."""
         field, group.field = group.field, None
         if field is not None:
-            self._service._stop(field)
+            self._queue.scheduler.stop(field)
             last, goal_fields = self.fields.pop(), self._table.agents.goal_field
             if last is not field:
                 goal_fields[goal_fields == last.index] = field.index
@@ -135,7 +136,7 @@ class GoalRegistry:
         self._measure_one_capacity()
         for field in self.fields:
             if field.is_stale():
-                self._service._start(field, field.remake)
+                self._queue.scheduler.start(field, field.remake)
         self.updates += 1
 
     def _close_ranks(self) -> None:
@@ -156,5 +157,5 @@ class GoalRegistry:
             index = group.goal.index
             if self._arrays.settled_area[index] and not self._arrays.moving[index]:
                 del self._unmeasured[group]
-                measure_capacity(self._table, self._service.grid._finder, group)
+                measure_capacity(self._table, search_state(self._queue.grid).finder, group)
                 return

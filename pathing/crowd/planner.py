@@ -6,13 +6,15 @@ from itertools import islice
 from typing import Any
 
 from ..checks import Point
+from ..grid.cell_grid import cells_of
 from ..grid.cells import Change
 from ..grid.kernels.placing import locate
-from ..search.grid import Grid
+from ..search.grid import Grid, search_state
 from ..search.kernels.polyline import LOOSE
 from ..search.path import Path
+from ..search.requests import Question
 from ..search.scratch import grow_query
-from ..search.service import PathService
+from ..search.service import PathService, queue_of
 from .goals import GoalRegistry
 from .kernels.following import next_aim
 from .kernels.routes import offer_route, renew_routes, review_routes
@@ -39,7 +41,8 @@ class Planner:
     def __init__(self, table: AgentTable, grid: Grid) -> None:
         self.table = table
         self.service = PathService(grid)
-        self.goals = GoalRegistry(table, self.service)
+        self._queue = queue_of(self.service)
+        self.goals = GoalRegistry(table, self._queue)
         self._unplanned: dict[AgentRecord, bool] = {}  # True where the old way may be kept.
         self._version = grid.version
 
@@ -114,7 +117,7 @@ class Planner:
 
     def change_body(self, record: AgentRecord, radius: float) -> None:
         """Also moves an agent onto the service's grid, if that is new."""
-        nav_graph = self.service.grid._nav_graphs.get(radius, record.terrain_costs)
+        nav_graph = search_state(self.service.grid).nav_graphs.get(radius, record.terrain_costs)
         changed, group = nav_graph is not record.nav_graph, record.group
         self.table.set_body(record, radius, nav_graph)
         if group is not None:
@@ -125,10 +128,12 @@ class Planner:
 
     def move_to(self, grid: Grid) -> None:
         """Carry on with another grid, as when a reload resizes the map."""
-        self.service._move_to(grid)
+        self._queue.move_to(grid)
         self._version = grid.version
         for record in self.table.records:
-            record.nav_graph = grid._nav_graphs.get(self._radius(record), record.terrain_costs)
+            record.nav_graph = search_state(grid).nav_graphs.get(
+                self._radius(record), record.terrain_costs
+            )
         self.table.renumber_graphs()
         for record in self.table.records:
             self.change_body(record, self._radius(record))
@@ -140,7 +145,7 @@ class Planner:
 
     def follow_edits(self) -> bool:
         """Bring nav_graphs up to date and flag the agents whose way changed. True if any edit."""
-        cells = self.service.grid._cells
+        cells = cells_of(self.service.grid)
         if self._version == cells.version:
             return False
         for nav_graph in self.table.nav_graphs:
@@ -184,7 +189,7 @@ class Planner:
         if field is None or record.path is not None:
             return record.path
         return field.path_from(
-            self.service.grid._finder, self._position(record), self._radius(record)
+            search_state(self.service.grid).finder, self._position(record), self._radius(record)
         )
 
     def next_point(self, record: AgentRecord) -> Point | None:
@@ -226,15 +231,16 @@ class Planner:
         agents = self.table.agents
         if agents.activity[record.slot] == PLANNING:
             agents.route_goal[record.slot] = complex(*goal)
-        question = (record.nav_graph, self._position(record), goal, self._radius(record), True)
-        record.request = request = self.service._ask(question)
-        request._on_done = partial(self._take_answer, record, goal, optional)
-        if request.done:
-            self._take_answer(record, goal, optional)
+        question = Question(
+            record.nav_graph, self._position(record), goal, self._radius(record), True
+        )
+        request = self._queue.ask(question, partial(self._take_answer, record, goal, optional))
+        record.request = None if request.done else request
 
-    def _take_answer(self, record: AgentRecord, goal: Point, optional: bool) -> None:
-        request, record.request = record.request, None
-        path = request.path if request else None
+    def _take_answer(
+        self, record: AgentRecord, goal: Point, optional: bool, path: Path | None
+    ) -> None:
+        record.request = None
         if self.table.agents.activity[record.slot] == ON_LINK:
             return
         if path is None:
@@ -253,7 +259,7 @@ class Planner:
         self.table.reserve_route(record.slot, size)
         line.points[:size], line.kinds[:size], line.size = path.points, LOOSE, size
         for segment, link in path.links.items():
-            line.kinds[segment] = record.nav_graph.links.index(link)
+            line.kinds[segment] = record.nav_graph.link_rows[link]
         query.complete, query.cost = path.complete, path.cost
 
 

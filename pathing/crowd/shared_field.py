@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from ..checks import Point
 from ..grid.kernels.placing import find_footing, locate
+from ..search.distance_field import DistanceField
 from ..search.finder import SEARCH_NODE_WORK, PathFinder
 from ..search.kernels.escape import plan_escape
 from ..search.kernels.query import NO_WAY, place_ends
 from ..search.nav_graph import NavGraph, NavGraphCache
 from ..search.path import Path
-from ..search.scratch import add_goals, blank_field, new_field, spread_field
-from ..search.service import SLICE, Task
+from ..search.scheduler import SLICE, Task
 from .kernels.routes import list_followers
 from .kernels.state import GoalField
 from .table import AgentRecord, AgentTable
@@ -58,7 +58,8 @@ class SharedField:
         self, table: AgentTable, group: GoalGroup, index: int, nav_graphs: NavGraphCache
     ) -> None:
         self.index = index  # In `Crowd.goal_fields`.
-        self.goal_field = GoalField(field=new_field(group.nav_graph.cells))
+        self._current, self._spare = (DistanceField(group.nav_graph.graph) for _ in range(2))
+        self.goal_field = GoalField(field=self._current.field)
         self.goal_field.flees = group.goal.safe_distance is not None
         self.wanted = True  # Set to have it made again though nothing has changed.
         self._table, self.goal, self.nav_graph = table, group.goal, group.nav_graph
@@ -66,7 +67,7 @@ class SharedField:
         # A threat may come through gaps that those who flee it cannot.
         prices = dict(group.nav_graph.layer.terrain_costs)
         self._threat_graph = nav_graphs.get(0, prices) if self.goal_field.flees else group.nav_graph
-        self._spare = new_field(group.nav_graph.cells)
+        self._spare.graph = self._threat_graph.graph
         self._made_for: tuple[int, float, float, int] | None = None
 
     def _state(self) -> tuple[int, float, float, int]:
@@ -95,11 +96,11 @@ class SharedField:
         self.nav_graph.sync()
         goal_field, state, position = self.goal_field, self._state(), self.goal.position
         self.wanted = False
-        blank_field(self._spare, self.nav_graph.cells)
         safe_distance = self.goal.safe_distance
         if safe_distance is None:
             yield from self._spread_to_followers(position, state[0])
-            goal_field.field, self._spare = self._spare, goal_field.field
+            self._current, self._spare = self._spare, self._current
+            goal_field.field = self._current.field
             goal_field.goal_node = state[0]
         else:
             yield from self._plan_escape(position, safe_distance)
@@ -110,7 +111,7 @@ class SharedField:
         goal_field.goal_x, goal_field.goal_y = position
 
     def _spread_to_followers(self, position: Point, goal_node: int) -> Task:
-        graph, field, crowd = self.nav_graph.graph, self._spare, self._table.crowd
+        graph, crowd = self.nav_graph.graph, self._table.crowd
         nodes, regions = np.empty((2, crowd.count), np.int32)
         count = list_followers(crowd, self.index, nodes, regions)
         nodes, substitutes = nodes[:count], []
@@ -126,31 +127,28 @@ class SharedField:
         distances = np.zeros(len(seeds))
         if not graph.links.two_way:  # A way to the goal may also lead to a substitute.
             distances[bool(goal_node) :] = LAST_RESORT * graph.costmap.cheapest
-        add_goals(graph, field, np.array(seeds, np.int32), distances)
-        margin, farthest = MARGIN * graph.costmap.cheapest, nodes[0] if count else 0
-        while not spread_field(graph, field, SLICE):
-            yield field.work
+        self._spare.start(seeds, distances)
+        if not count:
+            return
+        for work in self._spare.cover(nodes, MARGIN * graph.costmap.cheapest):
+            yield work
             self.nav_graph.sync()
-            if count and field.distances[farthest] + margin <= field.frontier:
-                farthest = nodes[field.distances[nodes].argmax()]
-                if field.distances[farthest] + margin <= field.frontier:
-                    return
 
     def _plan_escape(self, position: Point, safe_distance: float) -> Task:
         self._threat_graph.sync()
-        graph, threat, cells = self._threat_graph.graph, self._spare, self.nav_graph.cells
+        graph, threat, cells = self._threat_graph.graph, self._spare.field, self.nav_graph.cells
         safe = OVERSHOOT * safe_distance / cells.cell_size
         node = locate(graph, find_footing(graph, position, 0.0)[1], 0.0)[0]
-        add_goals(graph, threat, np.array([node] * bool(node), np.int32))
+        self._spare.start([node] * bool(node))
         usual_cost = self._usual_cost(node, math.ceil(safe))
         limit = (safe + 2) * usual_cost
-        while not spread_field(graph, threat, SLICE // 8) and threat.frontier < limit:
+        while not self._spare.spread(SLICE // 8) and threat.frontier < limit:
             yield threat.work
             self._threat_graph.sync()
         nodes = np.flatnonzero(threat.distances < math.inf).astype(np.int32)
         yield len(nodes) * SEARCH_NODE_WORK
         escape = self.goal_field.field
-        blank_field(escape, cells)
+        self._current.clear()
         while not plan_escape(self.nav_graph.graph, threat, escape, nodes, safe, 1 / usual_cost):
             escape.heap.grow()
         self.goal_field.calm_below = safe * (1 - 1 / OVERSHOOT)

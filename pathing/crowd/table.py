@@ -9,8 +9,8 @@ from ..checks import Point
 from ..search.grid import TerrainCosts
 from ..search.nav_graph import NavGraph
 from ..search.path import Path
+from ..search.requests import PathRequest
 from ..search.scratch import new_query
-from ..search.service import PathRequest
 from .kernels.state import (
     CAPACITY_STEPS,
     FINISHED,
@@ -172,7 +172,7 @@ class AgentTable:
         )
         waypoints = self.crowd.waypoints
         if agents.route_next[slot] != NONE:
-            for column in (waypoints.position, waypoints.beyond, waypoints.link):
+            for column in waypoints.arrays().values():
                 column[first : first + room] = column[old : old + room]
             agents.route_next[slot] += first - old
             agents.route_last[slot] += first - old
@@ -186,8 +186,8 @@ class AgentTable:
         shifts = np.cumsum(rooms) - rooms - agents.route_first[:count]
         self._waypoints_used = used = int(rooms.sum())
         rows = np.arange(used) - np.repeat(shifts, rooms)
-        waypoints.position = waypoints.position[rows]
-        waypoints.beyond, waypoints.link = waypoints.beyond[rows], waypoints.link[rows]
+        for name, column in waypoints.arrays().items():
+            setattr(waypoints, name, column[rows])
         waypoints.resize(max(2 * (used + spare), 1024))
         agents.route_next[:count] += shifts * (agents.route_next[:count] != NONE)
         agents.route_first[:count] += shifts

@@ -20,8 +20,9 @@ from ..checks import (
     as_point,
 )
 from ..limits import MAX_LINKS
-from .cells import Cells, Change, Link, locked
+from .cells import Cells, Change, locked
 from .kernels.costmap import Box
+from .links import Course, Link
 
 
 class Node(NamedTuple):
@@ -185,7 +186,13 @@ class CellGrid:
 
     @locked
     def add_link(
-        self, a: PointLike, b: PointLike, *, cost: float = 0, bidirectional: bool = True
+        self,
+        a: PointLike,
+        b: PointLike,
+        *,
+        cost: float = 0,
+        bidirectional: bool = True,
+        data: Any = None,
     ) -> Link:
         """Join two points with a teleporter, stairs or a one-way drop from `a` to `b`."""
         start, end = as_point(a, "a"), as_point(b, "b")
@@ -195,12 +202,8 @@ class CellGrid:
                 raise ValueError(f"a link must end on open ground, but {name}={point} is {place}")
         if len(self._cells.links) == MAX_LINKS:
             raise ValueError(f"a grid has at most {MAX_LINKS} links")
-        link = Link(
-            self._cells, start, end, as_number(cost, "cost", zero=True), bool(bidirectional)
-        )
-        self._cells.links.append(link)
-        self._cells.record_links(opens=True)
-        return link
+        course = Course(start, end, as_number(cost, "cost", zero=True), bool(bidirectional))
+        return self._cells.links.add(course, data)
 
     def _terrain_table(self, name: str) -> NDArray[np.bool_]:
         if name not in self._cells.terrain:
@@ -223,6 +226,11 @@ class CellGrid:
                 f"size {size} from cell {cell} does not fit the {self.columns}x{self.rows} grid"
             )
         return column + 1, row + 1, column + 1 + columns, row + 1 + rows
+
+
+def cells_of(grid: CellGrid) -> Cells:
+    """A grid's padded arrays and its log of edits, for the rest of this package."""
+    return grid._cells
 
 
 def _read_only(padded: NDArray[Any]) -> NDArray[Any]:

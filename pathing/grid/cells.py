@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..checks import Point, as_number
 from .kernels.costmap import Box
+from .links import Link, LinkSet
 
 LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
 PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
@@ -57,54 +58,6 @@ def boxes_around(differs: NDArray[np.bool_], left: int, bottom: int) -> list[Box
     return [tuple(box) for box in corners.tolist()]
 
 
-class Link:
-    """A teleporter, stairs or a drop between two points. `Grid.add_link` makes one."""
-
-    def __init__(
-        self, cells: "Cells", start: Point, end: Point, cost: float, bidirectional: bool
-    ) -> None:
-        self._cells = cells
-        self._start, self._end, self._cost, self._bidirectional = start, end, cost, bidirectional
-        self._enabled = True
-
-    @property
-    def start(self) -> Point:
-        return self._start
-
-    @property
-    def end(self) -> Point:
-        return self._end
-
-    @property
-    def cost(self) -> float:
-        """In world units, like the cost of a walk."""
-        return self._cost
-
-    @property
-    def bidirectional(self) -> bool:
-        return self._bidirectional
-
-    @property
-    def enabled(self) -> bool:
-        """Set this to switch the link on or off. The next query sees it."""
-        return self._enabled
-
-    @enabled.setter
-    def enabled(self, enabled: bool) -> None:
-        if bool(enabled) != self._enabled:
-            self._enabled = bool(enabled)
-            self._cells.record_links(opens=self._enabled)
-
-    def remove(self) -> None:
-        """Take the link off its grid for good."""
-        if self in self._cells.links:
-            self._cells.links.remove(self)
-            self.enabled = False
-
-    def __repr__(self) -> str:
-        return f"Link({self._start} {'<->' if self._bidirectional else '->'} {self._end})"
-
-
 class Cells:
     """Arrays are `[row, column]`, padded with one blocked cell all round."""
 
@@ -119,7 +72,7 @@ class Cells:
         self.covered = np.zeros_like(self.blocked)
         self.costs = np.ones((self.height, self.width))
         self.terrain: dict[str, NDArray[np.bool_]] = {}
-        self.links: list[Link] = []
+        self.links = LinkSet(self._record_link)
         self.inside: Box = (1, 1, self.width - 1, self.height - 1)
         self.version = 0
         self.lock = RLock()  # Queries share scratch memory, so threads take turns.
@@ -140,18 +93,8 @@ class Cells:
             self._log.append(change)
             self.version += 1
 
-    def record_links(self, *, opens: bool) -> None:
-        self.record(Change((1, 1, 1, 1), opens, links=True))
-
-    def place_link(
-        self, link: Link, start: Point, end: Point, cost: float, bidirectional: bool
-    ) -> None:
-        """Put a link here, or move it. It keeps its switch, and whoever holds it still does."""
-        link._cells, link._start, link._end = self, start, end
-        link._cost, link._bidirectional = cost, bidirectional
-        if link not in self.links:
-            self.links.append(link)
-        self.record_links(opens=True)
+    def _record_link(self, link: Link) -> None:
+        self.record(Change((1, 1, 1, 1), opens=link.enabled, links=True))
 
     def changes_since(self, version: int) -> list[Change]:
         missed = self.version - version

@@ -13,7 +13,7 @@ from ..crowd.crossing import exit_ahead
 from ..crowd.kernels import state as crowd
 from ..crowd.planner import Planner
 from ..crowd.table import AgentRecord
-from ..grid.cells import Link
+from ..grid.links import Link
 from ..search.path import Path
 from .orders import Chase, ChaseOnSight, Flee, GoTo, Order, Patrol, Wander
 from .sprites import position_of

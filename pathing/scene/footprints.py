@@ -14,14 +14,12 @@ from ..grid.cells import window
 from ..grid.kernels.costmap import Box
 from ..search.grid import Grid
 from ..tiled.raster import TOLERANCE, rasterize
-from ..tiled.shapes import add, box, turn
+from ..tiled.shapes import add, shape_corners, turn
 
 if TYPE_CHECKING:
     import arcade
 
 Outline = Sequence[Any]  # The corners of a hit box, in the world.
-
-ELLIPSE_CORNERS = 48
 
 
 class Footprint(NamedTuple):
@@ -155,12 +153,9 @@ def _named_layers(tile_map: arcade.TileMap, obstacles: str | Iterable[str]) -> l
 
 def _object_outline(item: Any, tile_map: arcade.TileMap) -> list[Point]:
     """From the parsed map, since `object_lists` drops rotation and misplaces all but rectangles."""
-    (width, height), kind = item.size, type(item).__name__
-    if kind == "Ellipse":
-        angles = np.linspace(0, math.tau, ELLIPSE_CORNERS, endpoint=False)
-        corners = [(width / 2 * (1 + math.cos(a)), height / 2 * (1 + math.sin(a))) for a in angles]
-    else:
-        corners = box(width, height) if kind == "Rectangle" else getattr(item, "points", [])
+    kind = type(item).__name__.lower()
+    is_sized = kind in ("rectangle", "ellipse")
+    corners = shape_corners(kind, item.size) if is_sized else getattr(item, "points", [])
     anchor = item.coordinates.x, tile_map.height * tile_map.tile_height - item.coordinates.y
     placed = (add(anchor, turn((x, -y), item.rotation or 0)) for x, y in corners)
     left, bottom = tile_map.offset

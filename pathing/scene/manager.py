@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 from ..checks import Cell, PointLike, as_number
-from ..grid.cells import Link
+from ..grid.links import Link
 from ..search.grid import Grid, TerrainCosts
 from .footprints import grid_of_sprites, grid_of_tilemap
 from .level.level import Level

@@ -22,7 +22,8 @@ from ..crowd.kernels.walls import find_footings
 from ..crowd.planner import Planner
 from ..crowd.table import AgentTable
 from ..errors import LevelError
-from ..search.grid import Grid, TerrainCosts
+from ..grid.cell_grid import cells_of
+from ..search.grid import Grid, TerrainCosts, search_state
 from ..search.service import PathService
 from ..startup import warm_up
 from .agent import NavigationAgent
@@ -160,7 +161,7 @@ class Navigation(EventDispatcher):
                 radius = bodies.radius_for(own_body, radius, self.grid.cell_size)
         radius = self._check_radius(radius)
         self._follow_grid()
-        nav_graph = self.grid._nav_graphs.get(radius, terrain_costs)
+        nav_graph = search_state(self.grid).nav_graphs.get(radius, terrain_costs)
 
         record = self._table.add(position, radius, nav_graph, terrain_costs and dict(terrain_costs))
         arrays, slot = self._table.agents, record.slot
@@ -194,7 +195,7 @@ class Navigation(EventDispatcher):
         """Play `dt` seconds."""
         dt = min(as_number(dt, "dt", zero=True, infinite=True), LONGEST_UPDATE)
         if not self._closed:
-            with self.service.grid._cells.lock:
+            with cells_of(self.service.grid).lock:
                 self._play(dt if dt > SHORTEST_UPDATE else 0.0)
 
     def _play(self, dt: float) -> None:
@@ -322,7 +323,7 @@ class Navigation(EventDispatcher):
             order.begin(agent)
 
     def _check_radius(self, radius: float) -> float:
-        return max(self.grid._cells.check_radius(radius), LEAST_RADIUS * self.grid.cell_size)
+        return max(cells_of(self.grid).check_radius(radius), LEAST_RADIUS * self.grid.cell_size)
 
     def _resize(self, agent: NavigationAgent, radius: float) -> None:
         radius = self._check_radius(radius)

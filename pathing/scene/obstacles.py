@@ -8,6 +8,7 @@ from weakref import WeakSet
 
 import numpy as np
 
+from ..grid.cell_grid import cells_of
 from ..grid.cells import window
 from ..search.grid import Grid
 from .footprints import Footprint, Outline, as_sprites, footprint_of
@@ -66,7 +67,7 @@ class Obstacles:
     def move_to(self, grid: Grid) -> None:
         """Start afresh on another grid. The next update covers it."""
         self._grid = grid
-        self._counts = np.zeros(grid._cells.blocked.shape, np.int32)
+        self._counts = np.zeros(cells_of(grid).blocked.shape, np.int32)
         self._outlines: dict[BasicSprite, Outline] = {}
         self.footprints.clear()
         self.version += 1
@@ -115,7 +116,7 @@ class Obstacles:
         self._outlines = outlines
         self.version += bool(touched)
         # Only now, so that a cell that one obstacle hands to another never opens.
-        cells = self._grid._cells
+        cells = cells_of(self._grid)
         for footprint in touched:
             cells.write(cells.covered, footprint.box, self._counts[window(footprint.box)] > 0)
 

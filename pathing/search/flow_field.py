@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from ..checks import Point, PointLike, as_point
 from ..grid.cells import locked
 from ..grid.kernels.placing import locate
+from .distance_field import DistanceField
 from .finder import PathFinder
 from .nav_graph import NavGraph
 from .path import Path
-from .scratch import UNLIMITED, add_goals, blank_field, new_field, spread_field
+from .scratch import UNLIMITED
 
 LOOK_AHEAD = 24  # Turns of the way that `direction_at` pulls taut.
 SLICE = 2048  # Nodes to expand between looks at whether a point has been reached.
@@ -21,13 +22,16 @@ class FlowField:
     """`Grid.flow_field` makes one. It follows edits to its grid: the next read sees them."""
 
     def __init__(
-        self, nav_graph: NavGraph, finder: PathFinder, goals: list[Point], radius: float
+        self, nav_graph: NavGraph, finder: PathFinder, goals: list[Point], radius: float, lazy: bool
     ) -> None:
         self._nav_graph, self._finder, self._radius = nav_graph, finder, radius
         self._cells, self._goals = nav_graph.cells, goals
         self._goal_nodes: dict[int, Point] = {}
-        self._field = new_field(nav_graph.cells)
+        self._distances = DistanceField(nav_graph.graph)
+        self._field = self._distances.field
         self._version = -1
+        if not lazy:
+            self._complete()
 
     def _seed(self) -> None:
         nav_graph = self._nav_graph
@@ -38,24 +42,22 @@ class FlowField:
                 locate(nav_graph.graph, goal, self._radius)[0]: goal for goal in self._goals[::-1]
             }
             self._goal_nodes = {node: goal for node, goal in nodes.items() if node}
-            blank_field(self._field, nav_graph.cells)
-            add_goals(nav_graph.graph, self._field, np.fromiter(self._goal_nodes, np.int32))
+            self._distances.start(list(self._goal_nodes))
 
     def _cover(self, point: Point) -> int:
         """Spread the field as far as a point, if it is not there yet. Gives the point's node."""
         self._seed()
-        graph, field = self._nav_graph.graph, self._field
-        node = locate(graph, point, self._radius)[0]
-        while node and field.distances[node] > field.frontier:
-            spread_field(graph, field, SLICE)
+        node = locate(self._nav_graph.graph, point, self._radius)[0]
+        if node and self._field.distances[node] > self._field.frontier:
+            for _ in self._distances.cover(np.array([node], np.int32), size=SLICE):
+                pass
         return node
 
     @locked
-    def _complete(self) -> "FlowField":
+    def _complete(self) -> None:
         """Spread the field over the whole grid now, rather than as it is read."""
         self._seed()
-        spread_field(self._nav_graph.graph, self._field)
-        return self
+        self._distances.spread()
 
     @locked
     def cost_at(self, point: PointLike) -> float:
@@ -90,5 +92,6 @@ class FlowField:
     def costs(self) -> NDArray[np.float64]:
         """`cost_at` for every cell, as a new `[row, column]` array."""
         cells = self._cells
-        distances = self._complete()._field.distances.reshape(cells.height, cells.width)
+        self._complete()
+        distances = self._field.distances.reshape(cells.height, cells.width)
         return distances[1:-1, 1:-1] * cells.cell_size

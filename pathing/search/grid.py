@@ -3,6 +3,8 @@
 import math
 import random
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +24,14 @@ from .path import Path
 TerrainCosts = Mapping[str, float] | None
 
 RANDOM_TRIES = 64  # If so many random cells are out of reach, few are within it: list them.
+
+
+class SearchState(NamedTuple):
+    """What a grid stores, what is precomputed from that, and the scratch memory of its queries."""
+
+    cells: Cells
+    nav_graphs: NavGraphCache
+    finder: PathFinder
 
 
 class Grid(CellGrid):
@@ -60,10 +70,15 @@ class Grid(CellGrid):
         """A copy or a pickle holds only the cells. The rest is derived from them."""
         return self._cells
 
+    def __copy__(self) -> "Grid":
+        """A grid with cells and links of its own. Only the links' `data` is shared."""
+        return deepcopy(self, {id(link.data): link.data for link in self.links})
+
     def __setstate__(self, cells: Cells) -> None:
         self._cells = cells
         self._nav_graphs = NavGraphCache(self._cells)
         self._finder = PathFinder(self._cells)
+        self._state = SearchState(cells, self._nav_graphs, self._finder)
         # Finding the nav_graph takes as long as a short search, so the last one is kept at hand.
         self._latest: tuple[NavGraph, float] | None = None
         self._latest_radius = 0.0
@@ -122,21 +137,21 @@ class Grid(CellGrid):
     ) -> Path | None:
         """The path to whichever goal is cheapest to reach, or `None` if none can be."""
         start = as_point(start, "start")
-        return self._lazy_field(goals, radius, terrain_costs).path_from(start, smooth=smooth)
+        return self._field(goals, radius, terrain_costs, lazy=True).path_from(start, smooth=smooth)
 
     def flow_field(
         self, goals: Iterable[PointLike], *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> FlowField:
         """The cost and direction to the nearest goal, from everywhere."""
-        return self._lazy_field(goals, radius, terrain_costs)._complete()
+        return self._field(goals, radius, terrain_costs, lazy=False)
 
     @locked
-    def _lazy_field(
-        self, goals: Iterable[PointLike], radius: float, terrain_costs: TerrainCosts
+    def _field(
+        self, goals: Iterable[PointLike], radius: float, terrain_costs: TerrainCosts, lazy: bool
     ) -> FlowField:
         points = as_points(goals, "goals")
         nav_graph, radius = self._nav_graph(radius, terrain_costs)
-        return FlowField(nav_graph, self._finder, points, radius)
+        return FlowField(nav_graph, self._finder, points, radius, lazy)
 
     @locked
     def has_line_of_sight(
@@ -238,3 +253,8 @@ class Grid(CellGrid):
         return (
             f"Grid({self.columns}x{self.rows}, origin={self.origin}, cell_size={self.cell_size:g})"
         )
+
+
+def search_state(grid: Grid) -> SearchState:
+    """For the rest of this package. Hold `cells.lock` while using it."""
+    return grid._state

@@ -7,8 +7,8 @@ import numpy as np
 from ..grid.cells import Cells
 from ..grid.kernels.costmap import Box
 from ..grid.kernels.graph import Graph
+from .distance_field import DistanceField
 from .kernels.landmarks import choose_landmark, repair_landmarks
-from .scratch import add_goals, blank_field, new_field, spread_field
 
 # Headings of the landmarks, in eighths of a turn. Corners give the best bounds, so they go first.
 HEADINGS = (1, 3, 5, 7, 0, 2, 4, 6)
@@ -24,7 +24,8 @@ def _landmark_count(nodes: int) -> int:
 class Landmarks:
     def __init__(self, cells: Cells, graph: Graph) -> None:
         self._cells, self._graph = cells, graph
-        self._field = new_field(cells)
+        self._distances = DistanceField(graph)
+        self._field = self._distances.field
         self._building: int | None = None
         self.missing = _landmark_count(cells.blocked.size)
         graph.landmark_ready = np.zeros(self.missing, bool)
@@ -37,7 +38,7 @@ class Landmarks:
             if self._building is None:
                 self._building = int(graph.landmark_ready.argmin())
                 self._begin(self._building)
-            if spread_field(graph, self._field, budget - work):
+            if self._distances.spread(budget - work):
                 graph.landmark_ready[self._building] = True
                 self._building = None
                 self.missing -= 1
@@ -50,11 +51,10 @@ class Landmarks:
         if not graph.landmarks.size:
             graph.landmarks = np.empty((len(graph.landmark_ready), self._cells.blocked.size))
         self._field.distances = graph.landmarks[landmark]
-        blank_field(self._field, self._cells)
         nodes = np.zeros(graph.label_count + 1, np.int32)
         heading = HEADINGS[landmark] * math.pi / 4 + 1e-3  # Askew, so that no wall is a tie.
         choose_landmark(graph, heading, np.full(len(nodes), -math.inf), nodes)
-        add_goals(graph, self._field, nodes[nodes > 0])
+        self._distances.start(nodes[nodes > 0])
 
     def repair(self, opened: list[Box]) -> None:
         """Follow edits; `opened` are the boxes in which a move may be new or cheaper."""

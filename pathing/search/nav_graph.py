@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import as_cost
-from ..grid.cells import Cells, Change, Link
+from ..grid.cells import Cells, Change
 from ..grid.cost_layer import CostLayer, TerrainKey
 from ..grid.kernels.costmap import CLEAR, HAIR, NEVER, SLACK, Box
 from ..grid.kernels.graph import LINKED, NARROW, STEP_X, STEP_Y, Graph, Links, update_graph
 from ..grid.kernels.placing import locate
-from ..grid.kernels.regions import Race, join_regions, split_regions
+from ..grid.kernels.regions import Race, join_regions, mark_reachable, split_regions
+from ..grid.links import Link
 from .landmarks import Landmarks
 
 MAX_CUT_NODES = 4096  # After a larger cut, labelling everything afresh is about as quick.
@@ -50,6 +51,7 @@ class NavGraph:
         self.layer, self.cells, self.size = layer, layer.cells, size
         self.version = -1
         self.links: list[Link] = []  # What each of `graph.links` came from.
+        self.link_rows: dict[Link, int] = {}  # The other way round: a row for each.
         self.searched = False
         self.graph = self._new_graph()
         self.landmarks = Landmarks(self.cells, self.graph)
@@ -125,6 +127,7 @@ class NavGraph:
             return []
         rows = sorted(self._attach_links(), key=lambda row: row[0])
         self.links = [row[-1] for row in rows]
+        self.link_rows = {link: row for row, link in enumerate(self.links)}
         graph.links = new = _link_table(rows)
         before, after = ({*links.sources.tolist(), *links.targets.tolist()} for links in (old, new))
         for node in before ^ after:
@@ -171,6 +174,13 @@ class NavGraph:
         size, (left, bottom), shift = self.cells.cell_size, self.cells.origin, self.graph.shift - 1
         return left + (column + shift) * size, bottom + (row + shift) * size
 
+    def reachable_from(self, node: int) -> NDArray[np.bool_]:
+        """Which nodes can be reached from this one, on foot or by links."""
+        mark_reachable(self.graph, node, True)
+        reached = self.graph.label_reached[self.regions()]
+        mark_reachable(self.graph, node, False)
+        return reached
+
     def regions(self) -> NDArray[np.int32]:
         """The region of every node."""
         roots = self.graph.label_parents[: self.graph.label_count + 1]
@@ -188,6 +198,7 @@ def _link_table(rows: list[_LinkRow]) -> Links:
     return Links(
         sources=np.array([row[0] for row in rows], np.int32),
         targets=targets,
+        ids=np.array([row[4].id for row in rows], np.int32),
         costs=np.array([row[2] for row in rows], np.float64),
         ends=np.array([row[3] for row in rows], np.float64).reshape(-1, 4),
         sorted_targets=targets[by_target],

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import Point
-from ..grid.cells import Link
+from ..grid.links import Link
 
 NO_LINKS: Mapping[int, Link] = MappingProxyType({})
 

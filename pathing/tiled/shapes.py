@@ -140,21 +140,20 @@ def _outline(item: MapObject, points: Iterable[Point]) -> Outline:
 
 def _corners(item: MapObject, project: Callable[[float, float], Point] | None) -> list[Point]:
     """From the object's position, y up. Tiled projects a shape first and turns it after."""
-    corners = _flat_corners(item)
+    corners = item.points or shape_corners(item.shape, item.size)
     if project:
         corners = [project(x, y) for x, y in corners]
     return [turn((x, -y), item.rotation) for x, y in corners]
 
 
-def _flat_corners(item: MapObject) -> list[Point]:
-    width, height = item.size
-    if item.points:
-        return item.points
-    if item.shape == "point" or not (width or height):
+def shape_corners(shape: str, size: Point) -> list[Point]:
+    """The corners of an object that is given by its size, from its position, y down."""
+    width, height = size
+    if shape == "point" or not (width or height):
         return [(0, 0)]
-    if item.shape == "ellipse":
+    if shape == "ellipse":
         return _rounded_box(width, height, width / 2, height / 2)
-    if item.shape == "capsule":
+    if shape == "capsule":
         radius = min(width, height) / 2
         return _rounded_box(width, height, radius, radius)
     return box(width, height)

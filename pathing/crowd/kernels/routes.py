@@ -49,8 +49,8 @@ def _cost_ahead(crowd: Crowd, agent: int) -> float:
         there = in_cells(graph.costmap, waypoints.position[row])
         if link == NONE:
             cost += walk_cost(graph.costmap, here, there)[0]
-        elif link < len(graph.links.costs):
-            cost += graph.links.costs[link]
+        else:
+            cost += waypoints.link_cost[row - 1]
         here, link = there, waypoints.link[row]
     return cost * graph.costmap.cell_size
 
@@ -94,9 +94,11 @@ def offer_route(crowd: Crowd, agent: int, goal: complex, beyond: float, optional
         if index < size:
             waypoints.position[first + index] = _line_point(crowd, index)
             waypoints.beyond[first + index] = beyond
-            waypoints.link[first + index] = (
-                max(line.kinds[index], NONE) if index + 1 < size else NONE
-            )
+            waypoints.link[first + index] = NONE
+            if line.kinds[index] >= 0 and index + 1 < size:
+                links = graph_of(crowd, agent).links
+                waypoints.link[first + index] = links.ids[line.kinds[index]]
+                waypoints.link_cost[first + index] = links.costs[line.kinds[index]]
     # Reading a field again mostly gives the same way, which is no news.
     news = agents.goal_field[agent] == NONE or agents.activity[agent] != WALKING
     detour = abs(beyond - agents.remaining[agent]) > 0.1 * beyond + 4 * agents.radius[agent]

@@ -112,7 +112,8 @@ class Goals(Struct):
 class Waypoints(Struct):
     position: Vectors
     beyond: Floats  # The length of the way after this point.
-    link: Ints  # The graph's link that leaves this point.
+    link: Ints  # The id of the link that leaves this point.
+    link_cost: Floats  # In cells.
 
 
 class GoalField(Struct):

@@ -73,6 +73,7 @@ class Links(Struct):
 
     sources: Ints
     targets: Ints
+    ids: Ints  # Of the `Link` that each came from. A two-way one has two rows.
     costs: Floats
     ends: FloatTable  # The x and y of the entrance, then of the exit.
     sorted_targets: Ints

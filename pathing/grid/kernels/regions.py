@@ -118,7 +118,7 @@ def split_regions(graph: Graph, race: Race) -> None:
             _split(graph, race, region_of(graph, graph.cut_nodes[cut]))
 
 
-@helper
+@kernel
 def mark_reachable(graph: Graph, start: int, mark: bool) -> None:
     """Set `label_reached` for each region that `start` leads to. Call again to clear them."""
     links, reached = graph.links, graph.label_reached

@@ -8,6 +8,7 @@ import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
+from ...grid.cell_grid import cells_of
 from ...grid.kernels.geometry import GOLDEN_ANGLE
 from ...search.grid import Grid
 from . import palette
@@ -135,7 +136,7 @@ def paint(grid: Grid, part: tuple[slice, slice], layers: Layers) -> NDArray[np.u
             marks[cells] = color
             marks[cells, 3] = _open_sides(cells)[cells] | STRIPES
     if layers.blocked:
-        outline(grid._cells.covered[1:-1, 1:-1][part], palette.OBSTACLE, 80)
+        outline(cells_of(grid).covered[1:-1, 1:-1][part], palette.OBSTACLE, 80)
     return texels
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid.cells import Link
+from ...grid.cell_grid import cells_of
+from ...grid.links import Course, Link
 from ...search.grid import Grid
 
 if TYPE_CHECKING:
@@ -66,27 +68,26 @@ class LevelGrid:
         for table, was, live in zip(tables, _tables(old, names), self._live(names), strict=True):
             table[here] = np.where(live[there] != was[there], live[there], table[here])
         _paste(grid, tables, names)
-        for link in self.grid.links:
-            grid._cells.place_link(link, link.start, link.end, link.cost, link.bidirectional)
+        cells_of(grid).links.take_over(cells_of(self.grid).links)
         self.grid = grid
 
     def _live(self, names: list[str]) -> Tables:
         """The grid's own tables, without the obstacles on top."""
         grid = self.grid
-        walls = grid._cells.walls[1:-1, 1:-1]
+        walls = cells_of(grid).walls[1:-1, 1:-1]
         return [walls, grid.costs, *_masks(grid.terrain, names, walls.shape)]
 
     def _update_links(self) -> None:
         before, self._links = self._links, {}
-        cells = self.grid._cells
+        links = cells_of(self.grid).links  # `add_link` would refuse an end that a crate stands on.
         for drawn in self._ground.links:
             has_own_id = drawn.id and drawn.id not in self._links
             key = drawn.id if has_own_id else (drawn.start, drawn.end)
-            course = _course(drawn)
-            was, link = before.pop(key, None) or (None, Link(cells, *course))
-            if was is None or (_course(was) != course and link in cells.links):
-                # Not `add_link`, which would refuse an end that a crate stands on.
-                cells.place_link(link, *course)
+            was, link = before.pop(key, None) or (None, links.add(_course(drawn), None))
+            if was is not None and _course(was) != _course(drawn):
+                links.move(link, _course(drawn))
+            if was is None or was.properties != drawn.properties:
+                link.data = deepcopy(drawn.properties)
             if was is None or was.enabled != drawn.enabled:
                 link.enabled = drawn.enabled
             self._links[key] = drawn, link
@@ -94,8 +95,8 @@ class LevelGrid:
             link.remove()
 
 
-def _course(link: LevelLink) -> tuple[tuple[float, float], tuple[float, float], float, bool]:
-    return link.start, link.end, link.cost, link.bidirectional
+def _course(link: LevelLink) -> Course:
+    return Course(link.start, link.end, link.cost, link.bidirectional)
 
 
 def _new_grid(ground: Ground) -> Grid:

@@ -10,8 +10,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ...grid.cell_grid import cells_of
 from ...grid.kernels.costmap import Box
-from ...search.grid import Grid, TerrainCosts
+from ...search.grid import Grid, TerrainCosts, search_state
 
 DEPTH = 8  # In cells. The limit keeps an edit local; the cores of thicker walls are hollow.
 INSET = 0.25  # In cells.
@@ -34,8 +35,8 @@ class WallKinds:
 
     def of_cells(self, grid: Grid, part: tuple[slice, slice]) -> NDArray[np.uint8]:
         """The kind of each cell in a window of the padded grid, without obstacles."""
-        kinds = grid._cells.walls[part].astype(np.uint8)
-        for name, ground in grid._cells.terrain.items():
+        kinds = cells_of(grid).walls[part].astype(np.uint8)
+        for name, ground in cells_of(grid).terrain.items():
             for kind in np.unique(kinds[ground[part]]).tolist():
                 if kind != OPEN:
                     kinds[ground[part] & (kinds == kind)] = self._kind(
@@ -60,7 +61,7 @@ class WallKinds:
     def mask(self, grid: Grid, terrain_costs: TerrainCosts) -> int:
         """As on the grid, a wall opens if some terrain under it is priced and none forbidden."""
         prices = (
-            dict(grid._nav_graphs.get(0, terrain_costs).layer.terrain_costs)
+            dict(search_state(grid).nav_graphs.get(0, terrain_costs).layer.terrain_costs)
             if terrain_costs
             else {}
         )

@@ -8,6 +8,7 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
+from ...grid.cell_grid import cells_of
 from ...grid.cells import window
 from ...grid.kernels.costmap import Box
 from ...search.grid import Grid
@@ -115,7 +116,7 @@ class Walls:
         if grid is not self._grid:
             self._move_to(grid)
         elif boxes or self._version != grid.version:
-            changes = grid._cells.changes_since(self._version)
+            changes = cells_of(grid).changes_since(self._version)
             boxes += [change.box for change in changes if change.costs or not change.links]
             if changed := self._read_kinds(grid, boxes):
                 self._replan(grid, changed)
@@ -128,8 +129,8 @@ class Walls:
             self.space.remove(*self._shapes.values())
             self._shapes.clear()
             self._pieces = self._pieces[:0]
-        self._kinds = np.full(np.add(grid._cells.walls.shape, 2 * RIM), SOLID, np.uint8)
-        self._read_kinds(grid, [grid._cells.inside])
+        self._kinds = np.full(np.add(cells_of(grid).walls.shape, 2 * RIM), SOLID, np.uint8)
+        self._read_kinds(grid, [cells_of(grid).inside])
         self._replan(grid, EVERYWHERE)
 
     def _read_kinds(self, grid: Grid, boxes: list[Box]) -> Box | None:
@@ -138,7 +139,7 @@ class Walls:
             return None
         box = _around(np.array(boxes), 0)
         part = window(box)
-        doors = np.zeros(grid._cells.walls.shape, bool)
+        doors = np.zeros(cells_of(grid).walls.shape, bool)
         for door in self._doors.footprints:
             doors[window(door.box)] |= door.mask()
         kinds = np.where(doors[part], SOLID, self._wall_kinds.of_cells(grid, part))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ...errors import LevelError
 from ...limits import MAX_LINKS
@@ -15,7 +16,7 @@ from .tags import checked_cost, find_property
 
 @dataclass(frozen=True)
 class LevelLink:
-    """A link between two world points. `name` and `id` are those of its object."""
+    """A link between two world points. `name`, `id` and `properties` are those of its object."""
 
     start: Point
     end: Point
@@ -24,6 +25,7 @@ class LevelLink:
     enabled: bool
     name: str
     id: int
+    properties: dict[str, Any] = field(compare=False)
 
 
 def is_link(item: MapObject) -> bool:
@@ -98,4 +100,5 @@ def _read_link(source: LevelObject, end: Point, place: str) -> LevelLink:
         enabled=flag("enabled", True),
         name=source.name,
         id=source.id,
+        properties=source.properties,
     )
