@@ -17,10 +17,11 @@ from .search.service import PathService
 from .startup import warm_up
 
 if TYPE_CHECKING:
-    from .scene.agent import NavigationAgent, Status
+    from .scene.agents.status import Status
     from .scene.level.level import Level, LevelObject, load_level
-    from .scene.manager import GridManager
-    from .scene.navigation import Navigation
+    from .scene.top_down.agent import NavigationAgent
+    from .scene.top_down.manager import GridManager
+    from .scene.top_down.navigation import Navigation
 
 __all__ = [
     "FlowField",
@@ -42,12 +43,12 @@ __all__ = [
 ]
 
 _SCENE_MODULES = {
-    "GridManager": "manager",
+    "GridManager": "top_down.manager",
     "Level": "level.level",
     "LevelObject": "level.level",
-    "Navigation": "navigation",
-    "NavigationAgent": "agent",
-    "Status": "agent",
+    "Navigation": "top_down.navigation",
+    "NavigationAgent": "top_down.agent",
+    "Status": "agents.status",
     "load_level": "level.level",
 }
 

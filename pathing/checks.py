@@ -41,6 +41,12 @@ def as_points(values: Any, name: str) -> list[Point]:
     return [as_point(item, f"{name}[{index}]") for index, item in enumerate(items)]
 
 
+def position_of(sprite: Any, name: str) -> Point:
+    if not hasattr(sprite, "position"):
+        raise TypeError(f"{name} must be a sprite, not {sprite!r}")
+    return as_point(sprite.position, f"{name}.position")
+
+
 def as_cell(value: Any, name: str) -> Cell:
     try:
         column, row = value

@@ -34,7 +34,7 @@ def test_examples_run(page, window, monkeypatch):
 
 
 def test_docstring_examples_run():
-    results = doctest.testmod(pathing.core.grid)
+    results = doctest.testmod(pathing.search.grid)
     assert results.attempted and not results.failed
 
 

@@ -1,7 +1,11 @@
-"""The layer that compiles kernels and shares memory with them."""
+"""The layer that compiles kernels, keeps them on disk and shares memory with them."""
 
-import importlib
-import pkgutil
+import gc
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -9,23 +13,91 @@ import pytest
 
 import pathing
 from pathing.grid.kernels.costmap import pack_walls
+from pathing.jit import cache
 from pathing.jit.compiler import KERNELS
+from pathing.search.grid import search_state
+from pathing.search.kernels.field import Field
 from pathing.search.kernels.heap import Heap
+
+ROOT = Path(__file__).parents[1]
+SIGHT = "assert not pathing.Grid([[0, 1, 0]]).has_line_of_sight((0.5, 0.5), (2.5, 0.5))"
+
+
+def start(code, folder, **settings):
+    """Run a new process with a cache of its own, which must succeed."""
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(folder), "PYTHONPATH": str(ROOT), **settings}
+    subprocess.run([sys.executable, "-c", f"import pathing; {code}"], env=settings, check=True)
 
 
 def test_warming_up_leaves_nothing_to_compile():
     steps = []
     pathing.warm_up(lambda done, total: steps.append((done, total)))
-    for module in pkgutil.iter_modules(pathing.kernels.__path__, "pathing.kernels."):
-        importlib.import_module(module.name)
+    sources = cache.kernel_sources(ROOT / "pathing")
+    assert len(KERNELS) == sum(file.read_text("utf-8").count("\n@kernel") for file in sources)
     assert steps == [(done, len(KERNELS)) for done in range(len(KERNELS) + 1)]
     assert all(len(kernel.overloads) == 1 and not kernel._can_compile for kernel in KERNELS)
 
 
-@pytest.mark.parametrize("keys", [np.zeros(4, np.float32), np.zeros((2, 2)), np.zeros(8)[::2]])
+def test_warming_up_leaves_the_collector_alone(monkeypatch):
+    for name in ("set_threshold", "disable", "freeze"):
+        monkeypatch.delattr(gc, name)
+    seen = []
+    pathing.warm_up(lambda *_: seen.append(gc.isenabled()))
+    assert all(seen)
+
+
+def test_damaged_cache_files_are_compiled_again_and_good_ones_are_kept(tmp_path):
+    start(SIGHT, tmp_path)
+    small, large = sorted(tmp_path.glob("*/*/*"), key=os.path.getsize)
+    good = large.read_bytes()
+    damaged = good[:4096] + bytes(64) + good[4160:]
+    large.write_bytes(damaged)
+    small.write_bytes(b"")
+    start(SIGHT, tmp_path)
+    assert large.read_bytes() != damaged and small.read_bytes()
+    stamps = [file.stat().st_mtime_ns for file in (small, large)]
+    start(SIGHT, tmp_path)
+    assert [file.stat().st_mtime_ns for file in (small, large)] == stamps
+
+
+def test_it_runs_with_nowhere_to_write_and_with_the_games_own_compiling_off(tmp_path):
+    (tmp_path / "file").touch()
+    code = f"{SIGHT}; import numba; assert numba.config.DISABLE_JIT"
+    start(code, tmp_path / "file", NUMBA_DISABLE_JIT="1")
+    assert os.listdir(tmp_path) == ["file"]
+
+
+def test_only_stale_folders_of_ours_are_pruned(tmp_path):
+    def make(name, days_unused):
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (time.time() - days_unused * 86400,) * 2)
+        return name
+
+    kept = {make("other", 400), make("a" * 16, 29)}
+    make("b" * 16, 31)
+    cache.prune(tmp_path)
+    assert set(os.listdir(tmp_path)) == kept
+    newer = {make(f"{day:016x}", day) for day in range(cache.KEPT_FOLDERS)}
+    cache.prune(tmp_path)
+    assert set(os.listdir(tmp_path)) == {"other", *newer}
+
+
+@pytest.mark.parametrize(
+    "keys", [np.zeros(4, np.float32), np.zeros((2, 2)), np.zeros(8)[::2], None, [1.0]]
+)
 def test_a_struct_refuses_an_array_that_kernels_would_misread(keys):
     with pytest.raises(TypeError, match=r"Heap\.keys"):
         Heap().keys = keys
+
+
+def test_a_struct_refuses_a_misspelt_field():
+    with pytest.raises(AttributeError, match="Heap has no field 'sise'"):
+        Heap().sise = 1
+
+
+def test_a_struct_cannot_be_made_without_its_arrays():
+    with pytest.raises(TypeError, match=r"Field needs distances, arrivals, .*heap"):
+        Field(work=1)
 
 
 def test_a_kernel_refuses_the_wrong_struct():
@@ -36,6 +108,6 @@ def test_a_kernel_refuses_the_wrong_struct():
 @pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
 @pytest.mark.parametrize("box", [(0, 0, 1, 4), (-1, 0, 1, 1)])
 def test_bounds_checks_catch_a_stray_index(box):
-    nav_graph = pathing.Grid([[0]])._nav_graphs.get(0, None)
+    nav_graph = search_state(pathing.Grid([[0]])).nav_graphs.get(0, None)
     with pytest.raises(IndexError):
         pack_walls(nav_graph.layer.costmap, box)

@@ -8,7 +8,7 @@ from ..grid.kernels.graph import STRAIGHT_MOVES
 from ..grid.kernels.placing import locate
 from ..search.finder import PathFinder
 from .kernels.state import CAPACITY_STEPS
-from .shared_field import GoalGroup
+from .records import GoalGroup
 from .table import AgentTable
 
 OPEN_PACKING = 0.85  # The share of a cell that settled agents cover.

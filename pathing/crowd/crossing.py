@@ -9,7 +9,8 @@ from ..grid.kernels.costmap import sees
 from ..grid.kernels.geometry import GOLDEN_ANGLE
 from ..grid.links import Link
 from .kernels.state import WALKING
-from .table import AgentRecord, AgentTable
+from .records import AgentRecord
+from .table import AgentTable
 
 # Places to try at a crowded exit, in diameters: a sunflower spiral, so the nearest come first.
 _LANDINGS = [cmath.rect(0.6 * math.sqrt(index), GOLDEN_ANGLE * index) for index in range(40)]

@@ -9,8 +9,9 @@ from ..search.grid import search_state
 from ..search.requests import RequestQueue
 from .capacity import measure_capacity
 from .kernels.state import NONE
-from .shared_field import Goal, GoalGroup, SharedField
-from .table import AgentRecord, AgentTable
+from .records import AgentRecord, Goal, GoalGroup
+from .shared_field import SharedField
+from .table import AgentTable
 
 # How many with one goal share a field. A moving goal has to be planned for over and over.
 CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
@@ -26,6 +27,7 @@ class GoalRegistry:
     def __init__(self, table: AgentTable, queue: RequestQueue) -> None:
         self._table, self._queue, self._arrays = table, queue, table.crowd.goals
         self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
+        self._field_of: dict[GoalGroup | None, SharedField] = {}
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
         self._moving: dict[Goal, None] = {}
@@ -88,6 +90,9 @@ class GoalRegistry:
             self._moving.pop(goal, None)
             self._free_indices.append(goal.index)
 
+    def field_of(self, group: GoalGroup | None) -> SharedField | None:
+        return self._field_of.get(group)
+
     def add_field(self, group: GoalGroup) -> SharedField | None:
         """Give a group a field, if it is worth one and there is memory for it."""
         goal = group.goal
@@ -98,14 +103,14 @@ class GoalRegistry:
         most = min(max(FIELD_BYTES // (20 * group.nav_graph.cells.blocked.size), 2), MAX_FIELDS)
         if goal.safe_distance is not None or (enough and len(self.fields) < most):
             nav_graphs = search_state(self._queue.grid).nav_graphs
-            group.field = SharedField(self._table, group, len(self.fields), nav_graphs)
-            self.fields.append(group.field)
+            self._field_of[group] = SharedField(self._table, group, len(self.fields), nav_graphs)
+            self.fields.append(self._field_of[group])
             self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
-        return group.field
+        return self.field_of(group)
 
     def _drop_field(self, group: GoalGroup) -> None:
         """The last field takes over its number."""
-        field, group.field = group.field, None
+        field = self._field_of.pop(group, None)
         if field is not None:
             self._queue.scheduler.stop(field)
             last, goal_fields = self.fields.pop(), self._table.agents.goal_field

@@ -29,8 +29,9 @@ from .kernels.state import (
     RETURNS,
     WALKING,
 )
-from .shared_field import Goal, SharedField
-from .table import AgentRecord, AgentTable
+from .records import AgentRecord, Goal
+from .shared_field import SharedField
+from .table import AgentTable
 
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
 PLANS_PER_UPDATE = 256
@@ -45,6 +46,10 @@ class Planner:
         self.goals = GoalRegistry(table, self._queue)
         self._unplanned: dict[AgentRecord, bool] = {}  # True where the old way may be kept.
         self._version = grid.version
+
+    @property
+    def grid(self) -> Grid:
+        return self._queue.grid
 
     def go_to(self, record: AgentRecord, point: Point) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
@@ -117,7 +122,7 @@ class Planner:
 
     def change_body(self, record: AgentRecord, radius: float) -> None:
         """Also moves an agent onto the service's grid, if that is new."""
-        nav_graph = search_state(self.service.grid).nav_graphs.get(radius, record.terrain_costs)
+        nav_graph = search_state(self.grid).nav_graphs.get(radius, record.terrain_costs)
         changed, group = nav_graph is not record.nav_graph, record.group
         self.table.set_body(record, radius, nav_graph)
         if group is not None:
@@ -145,7 +150,7 @@ class Planner:
 
     def follow_edits(self) -> bool:
         """Bring nav_graphs up to date and flag the agents whose way changed. True if any edit."""
-        cells = cells_of(self.service.grid)
+        cells = cells_of(self.grid)
         if self._version == cells.version:
             return False
         for nav_graph in self.table.nav_graphs:
@@ -169,8 +174,8 @@ class Planner:
             self._unplanned[record] = optional
         elif not locate(record.nav_graph.graph, self._position(record), self._radius(record))[0]:
             self._give_up(record)
-        elif group.field is not None:
-            group.field.wanted = True
+        elif field := self.goals.field_of(group):
+            field.wanted = True
 
     def _position(self, record: AgentRecord) -> Point:
         position = self.table.agents.position.item(record.slot)
@@ -185,11 +190,11 @@ class Planner:
         agents.events[slot] = FINISHED * news
 
     def path_of(self, record: AgentRecord) -> Path | None:
-        field = record.group.field if record.group else None
+        field = self.goals.field_of(record.group)
         if field is None or record.path is not None:
             return record.path
         return field.path_from(
-            search_state(self.service.grid).finder, self._position(record), self._radius(record)
+            search_state(self.grid).finder, self._position(record), self._radius(record)
         )
 
     def next_point(self, record: AgentRecord) -> Point | None:
@@ -216,11 +221,12 @@ class Planner:
                 continue
             if allowance <= 0:
                 return
-            if group.field is None and (field := self.goals.add_field(group)):
+            field = self.goals.field_of(group)
+            if field is None and (field := self.goals.add_field(group)):
                 for mate in group.records:
                     self._follow_field(mate, field)
-            if group.field is not None:
-                self._follow_field(record, group.field)
+            if field is not None:
+                self._follow_field(record, field)
                 del self._unplanned[record]
                 allowance -= 1
             elif record.request is None:

@@ -1,8 +1,6 @@
-"""Agents that have the same goal, and the flow field that they share."""
+"""The flow field that the agents of one goal share."""
 
 import math
-from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,42 +11,17 @@ from ..search.distance_field import DistanceField
 from ..search.finder import SEARCH_NODE_WORK, PathFinder
 from ..search.kernels.escape import plan_escape
 from ..search.kernels.query import NO_WAY, place_ends
-from ..search.nav_graph import NavGraph, NavGraphCache
+from ..search.nav_graph import NavGraphCache
 from ..search.path import Path
 from ..search.scheduler import SLICE, Task
 from .kernels.routes import list_followers
 from .kernels.state import GoalField
-from .table import AgentRecord, AgentTable
+from .records import GoalGroup
+from .table import AgentTable
 
 MARGIN = 12  # Cells that a field goes on past its farthest follower, who may be pushed about.
 OVERSHOOT = 1.25  # One that flees runs to this many times its safe distance, so as not to stutter.
 LAST_RESORT = 1e7  # Added to the way to a place that is only near the goal, in cheapest steps.
-
-
-class Goal:
-    """A point or a sprite that some agents walk to, or away from."""
-
-    def __init__(
-        self, key: Hashable, index: int, target: Any, safe_distance: float | None, made_in: int
-    ) -> None:
-        self.key = key
-        self.index = index  # In `Crowd.goals`.
-        self.target = target  # Anything with a `position`, or None for a fixed point.
-        self.safe_distance = safe_distance  # Set when it is fled from.
-        self.position: Point = (0.0, 0.0)
-        self.made_in = made_in  # The number of the update.
-        self.groups: dict[NavGraph, GoalGroup] = {}
-
-
-class GoalGroup:
-    """Those of a goal's agents that use one nav_graph."""
-
-    def __init__(self, goal: Goal, nav_graph: NavGraph) -> None:
-        self.goal, self.nav_graph = goal, nav_graph
-        self.records: dict[
-            AgentRecord, None
-        ] = {}  # A set that keeps its order, so that runs repeat.
-        self.field: SharedField | None = None
 
 
 class SharedField:

@@ -1,15 +1,12 @@
 """Keeps the crowd's arrays: a slot for each agent, and a block of waypoints for its route."""
 
 import math
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..checks import Point
 from ..search.grid import TerrainCosts
 from ..search.nav_graph import NavGraph
-from ..search.path import Path
-from ..search.requests import PathRequest
 from ..search.scratch import new_query
 from .kernels.state import (
     CAPACITY_STEPS,
@@ -29,10 +26,7 @@ from .kernels.state import (
     Waypoints,
 )
 from .kernels.stepping import LOOK_INTERVAL
-
-if TYPE_CHECKING:
-    from .shared_field import GoalGroup
-
+from .records import AgentRecord
 
 PAIRS_PER_AGENT = 24  # A packed crowd has about 4. Beyond this, pairs wait for a later step.
 USUAL_SPREAD = 1.5  # Agents up to this many times the median radius count as usual.
@@ -47,21 +41,6 @@ RARE_EVENTS = (
     | OFF_FIELD
     | RELOCATED
 )
-
-
-class AgentRecord:
-    """What the crowd knows of one agent beyond its arrays."""
-
-    __slots__ = ("group", "nav_graph", "owner", "path", "request", "slot", "terrain_costs")
-
-    def __init__(self, slot: int, nav_graph: NavGraph, terrain_costs: TerrainCosts) -> None:
-        self.owner: Any = None  # The handle that a game holds.
-        self.slot = slot  # NONE once removed.
-        self.nav_graph = nav_graph
-        self.terrain_costs = terrain_costs
-        self.group: GoalGroup | None = None
-        self.request: PathRequest | None = None
-        self.path: Path | None = None
 
 
 class AgentTable:

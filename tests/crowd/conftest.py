@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.scenes import MOVERS
-from pathing.scene.agent import EVENTS
+from pathing.scene.agents.status import EVENTS
 
 
 @pytest.fixture(params=MOVERS)

@@ -21,7 +21,7 @@ def room(moved_by="plain"):
 
 
 def body_of(scene, agent):
-    return scene.nav._sync.bodies.driven[agent._record].body
+    return scene.nav._sync.bodies.driven[agent._driver.record].body
 
 
 def trail(scene, agent, seconds, dt=TICK):

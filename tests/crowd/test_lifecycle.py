@@ -1,7 +1,9 @@
 """Events, kills, removal and bad input."""
 
+import gc
 import itertools
 import math
+import weakref
 
 import arcade
 import numpy as np
@@ -126,3 +128,44 @@ def test_bad_settings_name_their_cause_and_add_nothing(name, bad):
     with pytest.raises(ValueError, match=f"{name} must be .*positive"):
         scene.nav.add_agent(scene.player, **{"speed": 100, name: bad})
     assert scene.nav.add_agent(scene.player, speed=100).radius == 12
+
+
+@pytest.mark.parametrize("leave", ["clear", "remove", "pop"])
+def test_a_sprite_that_leaves_its_last_list_is_gone_and_can_be_added_again(mover, leave):
+    scene = room(mover)
+    unlisted = scene.nav.add_agent(scene.player, speed=100)
+    sprite = scene.add(centre(5, 5)).sprite
+    unlisted.chase(sprite)
+    for wait in (True, False):
+        getattr(scene.sprites, leave)(*[sprite] * (leave == "remove"))
+        if wait:
+            scene.tick()
+            assert scene.nav.agents == [unlisted] and unlisted.target is None
+        scene.sprites.append(sprite)
+        agent = scene.nav.add_agent(sprite, speed=160)
+        agent.target_position = centre(9, 5 + wait)
+        assert scene.run(2, agent.is_target_reached) < 2
+        assert scene.nav.agents == [unlisted, agent]
+
+
+def test_a_sprite_that_changes_lists_stays_an_agent():
+    scene, other = room(), arcade.SpriteList(lazy=True)
+    agent = scene.add(centre(5, 5))
+    other.append(scene.sprites.pop())
+    scene.tick()
+    assert scene.nav.agents == [agent]
+    with pytest.raises(ValueError, match="already an agent"):
+        scene.nav.add_agent(agent.sprite, speed=100)
+
+
+def test_a_chased_sprite_keeps_no_dropped_navigation_alive():
+    player, references = Scene.sprite(centre(9, 9), 10), []
+    for _ in range(5):
+        scene = room()
+        scene.add(centre(1, 1)).chase(player)
+        references.append(weakref.ref(scene.nav))
+    gc.collect()
+    assert [reference() for reference in references] == [None] * 4 + [scene.nav]
+    assert len(player.physics_engines) == 1
+    player.kill()
+    assert scene.nav.agents[0].target is None

@@ -85,3 +85,29 @@ def test_an_order_given_at_a_link_is_followed():
     agent.target_position = centre(26, 6)
     scene.run(4)
     assert agent.position == (700, 50)
+
+
+@pytest.mark.parametrize("costs", [(500, 1), (1, 500)])
+@pytest.mark.parametrize("count", [1, 5])
+def test_of_two_links_with_the_same_ends_the_agent_is_on_the_one_that_it_paid_for(costs, count):
+    scene, spare = islands("plain")
+    spare.remove()
+    for cost in costs:
+        scene.grid.add_link(spare.start, spare.end, cost=cost, data={"toll": cost})
+    scene.player.position, tolls = centre(26, 6), []
+    for agent in scene.fill(count, range(9), range(12)):
+        agent.chase(scene.player)
+        agent.push_handlers(on_link_reached=lambda agent: tolls.append(agent.link.data["toll"]))
+    scene.run(6)
+    assert tolls == [1] * count
+
+
+def test_a_route_keeps_its_link_when_others_come_and_go():
+    scene, link = islands("plain")
+    agent, taken = scene.add(centre(1, 6)), []
+    agent.push_handlers(on_link_reached=lambda agent: taken.append(agent.link))
+    agent.target_position = centre(26, 6)
+    scene.run(0.5)
+    scene.grid.add_link(centre(0, 0), centre(2, 0), cost=900)
+    scene.run(5)
+    assert taken == [link]

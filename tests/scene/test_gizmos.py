@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pathing
-from pathing.scene.gizmos import Gizmos
+from pathing.scene.top_down.gizmos import Gizmos
 
 from .maps import link, write_map
 

@@ -168,3 +168,14 @@ def test_a_broken_save_keeps_the_grid(tmp_path):
     assert picture_of(manager.grid) == "#."
     save(manager, ".#")
     assert picture_of(manager.grid) == ".#"
+
+
+def test_a_link_has_its_objects_properties_and_keeps_what_the_game_adds(tmp_path):
+    manager = managed(tmp_path, ".#..", [link(1, "gate", (16, 16), (80, 16), key="red")])
+    [gate] = manager.grid.links
+    assert gate.data == {"key": "red"}
+    gate.data["used"] = True
+    save(manager, ".#.#", [link(1, "gate", (16, 16), (80, 16), key="red")])
+    assert manager.grid.links[0].data == {"key": "red", "used": True}
+    save(manager, ".#.#", [link(1, "gate", (16, 16), (80, 16), key="blue")])
+    assert manager.grid.links[0].data == {"key": "blue"}

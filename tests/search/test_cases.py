@@ -223,7 +223,7 @@ def test_a_copy_is_a_grid_of_its_own():
     grid = Grid([[0, 1, 0]])
     grid.add_link(A, (2.5, 0.5))
     assert grid.is_reachable(A, (2.5, 0.5))
-    for twin in (copy.deepcopy(grid), pickle.loads(pickle.dumps(grid))):
+    for twin in (copy.copy(grid), copy.deepcopy(grid), pickle.loads(pickle.dumps(grid))):
         assert twin.is_reachable(A, (2.5, 0.5))
         twin.links[0].enabled = False
         assert not twin.is_reachable(A, (2.5, 0.5)) and grid.is_reachable(A, (2.5, 0.5))

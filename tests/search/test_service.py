@@ -119,3 +119,10 @@ def test_a_cancelled_request_is_never_done():
     late.cancel()
     serve(service, [kept])
     assert (early.done, late.done, late.path) == (False, False, None)
+
+
+@pytest.mark.parametrize("budget", [math.nan, 0, -1, "much"])
+def test_a_bad_budget_is_refused_when_it_is_set(budget):
+    service = PathService(Grid([[0]]))
+    with pytest.raises(ValueError, match="budget must be"):
+        service.budget = budget

@@ -1,5 +1,1 @@
-"""Debug drawing. It reads the navigation and never changes it."""
-
-from .overlay import Gizmos
-
-__all__ = ["Gizmos"]
+"""The tools that gizmos are drawn with: a canvas of marks, a picture of cells, and a panel."""

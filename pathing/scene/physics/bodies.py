@@ -11,7 +11,8 @@ from pymunk import batch
 
 from ...checks import MAX_COORDINATE
 from ...crowd.kernels.bodies import feel_bodies
-from ...crowd.table import AgentRecord, AgentTable
+from ...crowd.records import AgentRecord
+from ...crowd.table import AgentTable
 from .walls import space_of
 
 # Agents keep each other apart, and can squeeze through a jammed door where rigid bodies cannot.

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
-from ..checks import Cell, PointLike, as_number
-from ..grid.links import Link
-from ..search.grid import Grid, TerrainCosts
-from .footprints import grid_of_sprites, grid_of_tilemap
-from .level.level import Level
-from .level.level_grid import LevelGrid
-from .obstacles import Obstacles
-from .physics.wall_plan import WallKinds
+from ...checks import Cell, PointLike, as_number
+from ...grid.links import Link
+from ...search.grid import Grid, TerrainCosts
+from ..footprints import grid_of_sprites, grid_of_tilemap
+from ..level.level import Level
+from ..level.level_grid import LevelGrid
+from ..obstacles import Obstacles
+from ..physics.wall_plan import WallKinds
 
 if TYPE_CHECKING:
     import arcade
     import pymunk
 
-    from .physics.walls import Walls
+    from ..physics.walls import Walls
 
     Sprites = arcade.BasicSprite | Iterable[arcade.BasicSprite]
 
@@ -138,7 +138,7 @@ class GridManager:
 
         Obstacles become walls too, unless they have a body of their own there.
         """
-        from .physics.walls import Walls, space_of  # Only now, as it imports pymunk.
+        from ..physics.walls import Walls, space_of  # Only now, as it imports pymunk.
 
         space = space_of(physics)
         if not any(walls.space is space for walls in self._walls):

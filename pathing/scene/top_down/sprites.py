@@ -10,18 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import MAX_COORDINATE, Point, as_number, as_point
-from ..crowd.kernels.state import BY_US
-from ..crowd.table import AgentTable
+from ...checks import MAX_COORDINATE, as_number
+from ...crowd.kernels.state import BY_US
+from ...crowd.table import AgentTable
 
 # Which way a sprite's art points, in degrees anticlockwise from right.
 FACINGS = {"right": 0.0, "up": 90.0, "left": 180.0, "down": 270.0}
-
-
-def position_of(sprite: Any, name: str) -> Point:
-    if not hasattr(sprite, "position"):
-        raise TypeError(f"{name} must be a sprite, not {sprite!r}")
-    return as_point(sprite.position, f"{name}.position")
 
 
 def radius_of(sprite: Any) -> float:

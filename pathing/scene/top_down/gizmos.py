@@ -4,26 +4,45 @@ from __future__ import annotations
 
 import math
 import time
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import arcade
 import numpy as np
 
 from ...checks import PointLike
-from . import palette
-from .canvas import Canvas, Floats, plain_blending
-from .ground import GroundPicture, Layers, terrain_color
-from .panel import CORNERS, Panel, Row
-
-if TYPE_CHECKING:
-    from ..agent import NavigationAgent
-    from ..navigation import Navigation
+from ...crowd.arrays import CrowdArrays
+from ...errors import LevelError
+from ...search.grid import Grid
+from ...search.service import PathService
+from ..gizmos import palette
+from ..gizmos.canvas import Canvas, Floats, plain_blending
+from ..gizmos.ground import GroundPicture, Layers, terrain_color
+from ..gizmos.panel import CORNERS, Panel, Row
+from .agent import NavigationAgent
 
 ARROW_SPACING = 30  # The least, in pixels, between the arrows of a flow field.
 VELOCITY_SECONDS = 0.25  # A velocity's arrow ends where the agent will be by then.
 TIMING_SECONDS = 0.25  # Figures that changed every frame could not be read.
 LEGEND_ROWS = 6
 SMALLEST_CELL_WITH_WAYPOINTS = 6  # In pixels.
+
+
+class Shown(Protocol):
+    """What gizmos read of a `Navigation`."""
+
+    crowd: CrowdArrays
+
+    @property
+    def grid(self) -> Grid: ...
+    @property
+    def service(self) -> PathService: ...
+    @property
+    def agents(self) -> list[NavigationAgent]: ...
+    @property
+    def timings(self) -> dict[str, float]: ...
+    @property
+    def reload_error(self) -> LevelError | None: ...
+    def agent_at(self, point: PointLike) -> NavigationAgent | None: ...
 
 
 class Gizmos:
@@ -39,7 +58,7 @@ class Gizmos:
     # A misspelt switch is an error rather than a new attribute.
     __slots__ = (*SWITCHES, "_nav", "_picked", "_tools", "_timing", "enabled", "panel_corner")
 
-    def __init__(self, nav: Navigation) -> None:
+    def __init__(self, nav: Shown) -> None:
         self.enabled = True
         self.grid = self.blocked = self.costs = self.terrain = True
         self.links = self.paths = self.timing = True

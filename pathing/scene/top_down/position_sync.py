@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..crowd.kernels.state import BY_PHYSICS
-from ..crowd.table import AgentRecord, AgentTable
+from ...crowd.kernels.state import BY_PHYSICS
+from ...crowd.records import AgentRecord
+from ...crowd.table import AgentTable
 from .sprites import Sprites
 
 if TYPE_CHECKING:
-    from .physics.bodies import Bodies
+    from ..physics.bodies import Bodies
 
 
 class PositionSync:
@@ -18,11 +19,11 @@ class PositionSync:
         self.sprites = Sprites(table)
         self.bodies: Bodies | None = None
         if physics is not None:
-            from .physics import bodies  # Only now, as it imports pymunk.
+            from ..physics import bodies  # Only now, as it imports pymunk.
 
             self.bodies = bodies.Bodies(physics, table)
 
-    def _bodies_with(self, record: AgentRecord) -> "Bodies | None":
+    def bodies_with(self, record: AgentRecord) -> "Bodies | None":
         return self.bodies if self.bodies and record in self.bodies.driven else None
 
     def remove(self, record: AgentRecord, killed: bool) -> None:
@@ -67,11 +68,11 @@ class PositionSync:
         sprites, records = self.sprites.sprites, self._table.records
         for slot, angle in self.sprites.turns():
             sprites[slot].angle = angle
-            if bodies := self._bodies_with(records[slot]):
+            if bodies := self.bodies_with(records[slot]):
                 bodies.turn(records[slot], angle)
 
     def place(self, record: AgentRecord, position: complex) -> None:
         """Teleport an agent's sprite and body."""
         self.sprites.place(record.slot, position)
-        if bodies := self._bodies_with(record):
+        if bodies := self.bodies_with(record):
             bodies.place(record, position)

@@ -1,0 +1,1 @@
+"""What every kind of agent has in common: orders, statuses, events, and hearing of kills."""

@@ -1,0 +1,143 @@
+"""Runs the orders of one navigation's agents: their turns to think, their events, their kills."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from .driver import Clock, Driver
+from .kills import KillWatch
+from .orders import Order
+
+THINKING_INTERVAL = 0.1  # Seconds between an order's thoughts, such as a look for its target.
+
+
+@dataclass(eq=False, slots=True)
+class Actor:
+    """An agent, as the director knows it. Only the director changes this."""
+
+    driver: Driver
+    agent: Any  # The handle that the game holds, which dispatches its events.
+    order: Order = field(default_factory=Order)
+    removed: bool = False
+
+
+class Director:
+    def __init__(self, seed: int) -> None:
+        self.clock = Clock(seed)
+        self.actors: dict[int, Actor] = {}  # By the sprite's id, oldest first.
+        self._kills = KillWatch(self._on_kill)
+        self._pursuers: dict[int, dict[Actor, None]] = {}  # By the id of their order's sprite.
+        self._thinkers: deque[tuple[Actor, Order]] = deque()
+        self._thoughts_owed = 0.0
+        # If a handler raises, what is left here runs in the next update.
+        self._pending: deque[tuple[Actor, Order, Callable[[], object]]] = deque()
+
+    # Coming and going.
+
+    def check_new(self, sprite: Any) -> None:
+        """A sprite that a pool has taken out of its lists and put back may be added afresh."""
+        if id(sprite) in self.actors:
+            if not self._kills.was_unlisted(sprite):
+                raise ValueError("sprite is already an agent")
+            self._on_kill(sprite)
+
+    def add(self, driver: Driver, agent: Any) -> Actor:
+        actor = self.actors[id(driver.sprite)] = Actor(driver, agent)
+        self._kills.watch(driver.sprite)
+        return actor
+
+    def remove(self, actor: Actor) -> None:
+        if actor.removed:
+            return
+        sprite = actor.driver.sprite
+        self._change_order(actor, Order())
+        actor.removed = True
+        actor.driver.remove(self._kills.is_dying(sprite))
+        self._kills.forget(sprite)
+        del self.actors[id(sprite)]
+
+    def close(self) -> None:
+        for actor in list(self.actors.values()):
+            self.remove(actor)
+        self._pending.clear()
+        self._thinkers.clear()
+
+    def follow_kills(self) -> None:
+        self._kills.poll()
+
+    def _on_kill(self, sprite: Any) -> None:
+        for actor in list(self._pursuers.get(id(sprite), ())):
+            self._change_order(actor, actor.order.fallback())
+            if actor.driver.finished and not actor.order.goes_on():
+                self._announce(actor, "on_navigation_finished")
+        if id(sprite) in self.actors:
+            self.remove(self.actors[id(sprite)])
+
+    # Orders.
+
+    def give(self, actor: Actor, order: Order) -> None:
+        """Giving the order that it has changes nothing."""
+        if order != actor.order and not actor.removed:
+            self._change_order(actor, order)
+
+    def _change_order(self, actor: Actor, order: Order) -> None:
+        old, new = actor.order.sprite(), order.sprite()
+        if new is not None:
+            self._kills.watch(new)
+            self._pursuers.setdefault(id(new), {})[actor] = None
+        if old is not None:
+            self._kills.forget(old)
+            if old is not new:
+                del self._pursuers[id(old)][actor]
+                if not self._pursuers[id(old)]:
+                    del self._pursuers[id(old)]
+        actor.order = order
+        if order.thinks:
+            self._thinkers.append((actor, order))
+        if not actor.driver.suspended:
+            order.begin(actor.driver)
+
+    def think(self, dt: float) -> None:
+        """Give orders their turns in rotation, so that each tick takes a like share."""
+        thinkers = self._thinkers
+        self._thoughts_owed += len(thinkers) * min(dt / THINKING_INTERVAL, 1)
+        while thinkers and self._thoughts_owed > 0:
+            self._thoughts_owed -= 1
+            actor, order = thinkers.popleft()
+            if actor.order is order:
+                thinkers.append((actor, order))
+                if not actor.driver.suspended:
+                    order.think(actor.driver)
+
+    # Events.
+
+    def report(self, actor: Actor, events: Iterable[str]) -> None:
+        """Queue what a driver says has happened, as far as it means that under the order."""
+        order = actor.order
+        for event in events:
+            if event == "on_navigation_finished":
+                if not order.goes_on():
+                    self._announce(actor, event)
+                self.later(actor, partial(_arrive, actor))
+            elif event != "on_target_reached" or order.has_target():
+                self._announce(actor, event)
+
+    def _announce(self, actor: Actor, event: str) -> None:
+        self.later(actor, partial(actor.agent.dispatch_event, event, actor.agent))
+
+    def later(self, actor: Actor, action: Callable[[], object]) -> None:
+        """Run something among the events, unless the agent's order has changed by then."""
+        self._pending.append((actor, actor.order, action))
+
+    def fire_events(self) -> None:
+        while self._pending:
+            actor, order, action = self._pending.popleft()
+            if actor.order is order and not actor.removed:
+                action()
+
+
+def _arrive(actor: Actor) -> None:
+    if actor.driver.finished:
+        actor.order.arrive(actor.driver)

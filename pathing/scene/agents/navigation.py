@@ -1,0 +1,74 @@
+"""What the navigations of all kinds of game have in common."""
+
+import gc
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from pyglet.event import EventDispatcher
+
+from ...checks import position_of
+from ...errors import LevelError
+from ..level.level import Level
+from ..level.reloads import Reloads
+from .agent import Agent
+from .director import Director
+
+AgentType = TypeVar("AgentType", bound=Agent)
+
+
+class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
+    """Its events are `on_reload(level)` and `on_reload_failed(error)`."""
+
+    event_types = ["on_reload", "on_reload_failed"]  # noqa: RUF012
+
+    def __init__(self, level: Level | None, watch: bool, seed: int) -> None:
+        if watch:  # Start-up leaves a full collection due, which would stall the first reload.
+            gc.collect()
+        self.watch = watch
+        self._director = Director(seed)
+        self._reloads = Reloads(level, self.dispatch_event)
+        self._closed = False
+
+    @property
+    def agents(self) -> list[AgentType]:
+        """A new list of the agents, oldest first."""
+        return [actor.agent for actor in self._director.actors.values()]
+
+    @property
+    def time(self) -> float:
+        """Seconds played."""
+        return self._director.clock.time
+
+    @property
+    def reload_error(self) -> LevelError | None:
+        """Why the latest save was not loaded."""
+        return self._reloads.error
+
+    def reload(self) -> bool:
+        """Read the level again now. If it is broken, keep the last good one and give False."""
+        loaded = self._reloads.reload()
+        if loaded:
+            self._follow_level()
+        return loaded
+
+    def close(self) -> None:
+        """Remove every agent, and stop watching. The sprites and the level stay."""
+        self._director.close()
+        self._closed = True
+
+    def _check_new_agent(self, sprite: Any) -> None:
+        position_of(sprite, "sprite")
+        if self._closed:
+            raise ValueError(f"this {type(self).__name__} is closed")
+        self._director.check_new(sprite)
+
+    def _follow_world(self) -> None:
+        """Apply saves and kills. An update begins with this."""
+        if self.watch:
+            self._reloads.poll()
+        self._director.follow_kills()
+        self._follow_level()
+
+    @abstractmethod
+    def _follow_level(self) -> None:
+        """Catch up with the level, and then `announce` its revision if that `is_new`."""

@@ -1,0 +1,1 @@
+"""`Navigation` and its agents: the crowd, joined to sprites and pymunk bodies."""
