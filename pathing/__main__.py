@@ -19,7 +19,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and give its exit status: 1 for a broken level."""
     options = _parser().parse_args(arguments)
     try:
-        level = load_level(options.level, obstacles=options.obstacles, costs=dict(options.cost))
+        level = load_level(
+            options.level,
+            scaling=options.scaling,
+            obstacles=options.obstacles,
+            costs=dict(options.cost),
+        )
         inspection = Inspection(level, options.cell_size)
         _print(report(inspection))
         if options.image:
@@ -50,6 +55,9 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         metavar="NAME=COST",
         help="price a layer, class, object or property; may be repeated",
+    )
+    check.add_argument(
+        "--scaling", type=float, default=1, metavar="FACTOR", help="multiply every length by this"
     )
     check.add_argument("--cell-size", type=float, metavar="PIXELS", help="the grid's cell size")
     return parser

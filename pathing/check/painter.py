@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import compress
 
 import numpy as np
 from PIL import Image
@@ -10,6 +11,8 @@ from PIL import Image
 from ..tiled.drawing.picture import Look, PictureLayer, picture_of
 from ..tiled.limits import MAX_IMAGE_PIXELS
 from ..tiled.model import TiledMap
+
+_FLIPS = Image.Transpose.TRANSPOSE, Image.Transpose.FLIP_LEFT_RIGHT, Image.Transpose.FLIP_TOP_BOTTOM
 
 
 def paint_map(tiled_map: TiledMap, scale: float = 1) -> Image.Image:
@@ -41,6 +44,10 @@ def _stamp(look: Look, tint: tuple[float, ...], scale: float) -> Image.Image | N
     if not look.visible or width**2 + height**2 > MAX_IMAGE_PIXELS:
         return None
     method = Image.Resampling.NEAREST if scale >= 1 else Image.Resampling.BOX
-    image = look.frames[0][0].pixels().resize((width, height), method)
+    cut = look.frames[0].cut
+    image = cut.pixels()
+    for flip in compress(_FLIPS, cut.flips):
+        image = image.transpose(flip)
+    image = image.resize((width, height), method)
     tinted = np.asarray(image) * np.multiply(tint, (1, 1, 1, look.opacity), dtype=np.float32)
     return Image.fromarray(tinted.round().astype(np.uint8)).rotate(-look.angle, expand=True)

@@ -38,7 +38,7 @@ def _summary(inspection: Inspection) -> Iterator[str]:
     kind = ("infinite " if tiled_map.infinite else "") + tiled_map.projection.orientation
     (_, _, across, down), (width, height) = tiled_map.extent, level.tile_size
     rows, columns = ground.blocked.shape
-    yield f"Map: {level.path.name}, {kind}, {across}x{down} tiles of {width}x{height} px"
+    yield f"Map: {level.path.name}, {kind}, {across}x{down} tiles of {width:g}x{height:g} px"
     yield (
         f"Grid: {columns}x{rows} cells of {ground.cell_size:g} px from {_point(ground.origin)}, "
         f"{ground.blocked.sum()} blocked ({ground.blocked.mean():.0%})"

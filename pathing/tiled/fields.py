@@ -107,7 +107,7 @@ class Fields:
         if not re.fullmatch(r"([0-9a-fA-F]{2}){3,4}", digits):
             raise self.wrong(key, "a colour, #RRGGBB or #AARRGGBB")
         alpha, red, green, blue = bytes.fromhex(digits.rjust(8, "f"))
-        return red, green, blue, alpha
+        return Color(red, green, blue, alpha)
 
     def child(self, key: str) -> Fields:
         return Fields(self.get(key, {}), self.place)

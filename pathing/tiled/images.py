@@ -28,7 +28,7 @@ class ImageFile:
     """An image as it was when read, so a later save cannot change a loaded level."""
 
     def __init__(self, path: Path, data: bytes, color_key: Color | None) -> None:
-        self._path = path
+        self.path = path
         self._data = data
         self._color_key = color_key
         with self._open() as image:
@@ -58,7 +58,7 @@ class ImageFile:
             unknown = isinstance(error, Image.UnidentifiedImageError)
             reason = "it is cut off or in an unknown format" if unknown else error
             raise LevelError(
-                f"{self._path}: cannot be read as an image: {reason}. Save it again as a PNG."
+                f"{self.path}: cannot be read as an image: {reason}. Save it again as a PNG."
             ) from None
 
 

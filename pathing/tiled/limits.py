@@ -13,6 +13,7 @@ MAX_TERRAINS = 64
 MAX_IMAGE_PIXELS = 8192 * 8192
 MAX_TEXT_SIDE, MAX_TEXT_LENGTH = 4096, 10_000  # pixels and characters of a text object
 MAX_NUMBER = 1e9  # any coordinate or size
+MIN_SCALING, MAX_SCALING = 0.001, 1000
 
 
 def fits(columns: float, rows: float) -> bool:

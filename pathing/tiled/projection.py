@@ -1,7 +1,7 @@
 """Where each orientation puts tiles and objects in the world. Tiled's y is flipped here, once.
 
-"Screen" means Tiled's drawing space, y down. The world is the same with y up, and with y = 0 at
-the bottom of the map.
+"Screen" means Tiled's drawing space, y down. The world is the same with y up, with y = 0 at
+the bottom of the map, and with every length multiplied by the game's `scaling`.
 """
 
 from __future__ import annotations
@@ -26,11 +26,17 @@ class Projection:
     orientation = "orthogonal"
     object_alignment = (0.0, 0.0)  # of a tile object, as fractions from its bottom-left corner
 
-    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
+    def __init__(self, fields: Fields, size: tuple[int, int], scaling: float) -> None:
         self.size = size  # columns and rows; on an infinite map they only place the origin
-        self.tile_width = fields.integer("tilewidth", None, 1)
+        self.scaling = scaling
+        self.tile_width = fields.integer("tilewidth", None, 1)  # both on the screen
         self.tile_height = fields.integer("tileheight", None, 1)
         self._render_order = fields.choice("renderorder", _RENDER_ORDERS, "right-down")
+
+    @property
+    def tile_size(self) -> Point:
+        """The width and height of a tile in the world."""
+        return self.tile_width * self.scaling, self.tile_height * self.scaling
 
     def project(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         """A step in object coordinates, as a step on the screen."""
@@ -42,7 +48,7 @@ class Projection:
         return self.to_world(x + self._origin_x + offset[0], y + offset[1])
 
     def to_world(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
-        return x, self._bottom - y
+        return x * self.scaling, (self._bottom - y) * self.scaling
 
     def anchors(
         self, columns: Indices, rows: Indices, offset: Point = (0.0, 0.0)
@@ -52,7 +58,11 @@ class Projection:
         return np.stack(self.to_world(x + float(offset[0]), y + float(offset[1])), axis=-1)
 
     def cell_outline(self) -> tuple[Point, ...]:
-        """The ground that a cell covers, from its anchor, y up."""
+        """The ground that a cell covers in the world, from its anchor."""
+        return tuple((x * self.scaling, y * self.scaling) for x, y in self._cell_corners())
+
+    def _cell_corners(self) -> tuple[Point, ...]:
+        """The same in Tiled's pixels, y up."""
         width, height = self.tile_width, self.tile_height
         return (0, 0), (width, 0), (width, height), (0, height)
 
@@ -66,7 +76,7 @@ class Projection:
     ) -> tuple[float, float, float, float]:
         """Left, bottom, right and top in the world of a rectangle of cells."""
         left, top, right, bottom = self._screen_bounds(column, row, columns, rows)
-        return left, self._bottom - bottom, right, self._bottom - top
+        return *self.to_world(left, bottom), *self.to_world(right, top)
 
     @property
     def _origin_x(self) -> float:
@@ -88,7 +98,7 @@ class Projection:
         )
         down = row + np.clip([0, 1, rows - 2, rows - 1], min(rows - 1, 0), rows - 1)
         x, y = self._screen_anchors(*np.meshgrid(across, down))
-        right, up = np.array(self.cell_outline(), float).T
+        right, up = np.array(self._cell_corners(), float).T
         return (
             float(x.min() + right.min()),
             float(y.min() - up.max()),
@@ -100,15 +110,15 @@ class Projection:
 class Oblique(Projection):
     orientation = "oblique"
 
-    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
-        super().__init__(fields, size)
+    def __init__(self, fields: Fields, size: tuple[int, int], scaling: float) -> None:
+        super().__init__(fields, size, scaling)
         self._skew_x, self._skew_y = fields.number("skewx"), fields.number("skewy")
 
     def project(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         return x + y * self._skew_x / self.tile_height, y + x * self._skew_y / self.tile_width
 
-    def cell_outline(self) -> tuple[Point, ...]:
-        corners = (self.project(x, -y) for x, y in super().cell_outline())
+    def _cell_corners(self) -> tuple[Point, ...]:
+        corners = (self.project(x, -y) for x, y in super()._cell_corners())
         return tuple((x, -y) for x, y in corners)
 
 
@@ -120,7 +130,7 @@ class Isometric(Projection):
         # Objects measure both axes in tile heights.
         return (x - y) * self.tile_width / (2 * self.tile_height), (x + y) / 2
 
-    def cell_outline(self) -> tuple[Point, ...]:
+    def _cell_corners(self) -> tuple[Point, ...]:
         width, height = self.tile_width, self.tile_height
         return (width / 2, 0), (width, height / 2), (width / 2, height), (0, height / 2)
 
@@ -141,18 +151,16 @@ class Staggered(Projection):
 
     orientation = "staggered"
 
-    def __init__(self, fields: Fields, size: tuple[int, int]) -> None:
-        super().__init__(fields, size)
+    def __init__(self, fields: Fields, size: tuple[int, int], scaling: float) -> None:
+        super().__init__(fields, size, scaling)
         self._along_x = fields.choice("staggeraxis", ("x", "y"), "y") == "x"
         self._even = fields.choice("staggerindex", ("odd", "even"), "odd") == "even"
         side = fields.integer("hexsidelength", low=0) if self.orientation == "hexagonal" else 0
         side_x, side_y = (side, 0) if self._along_x else (0, side)
-        # Tiled rounds these sizes down to whole pixels.
-        self._width, self._height = max(self.tile_width & ~1, 2), max(self.tile_height & ~1, 2)
-        self._step_x = (self._width - side_x) // 2 + side_x
-        self._step_y = (self._height - side_y) // 2 + side_y
+        self._step_x, self._width = _hexagon_span(self.tile_width, side_x)
+        self._step_y, self._height = _hexagon_span(self.tile_height, side_y)
 
-    def cell_outline(self) -> tuple[Point, ...]:
+    def _cell_corners(self) -> tuple[Point, ...]:
         width, height, x, y = self._width, self._height, self._step_x, self._step_y
         if self._along_x:
             return (0, y), (width - x, 0), (x, 0), (width, y), (x, height), (width - x, height)
@@ -172,6 +180,15 @@ class Staggered(Projection):
         return left, rows * self._step_y + self._height
 
 
+def _hexagon_span(length: int, side: int) -> tuple[int, int]:
+    """Along one axis: the step to the next shifted cell, and the length of a cell.
+
+    Tiled cuts each slanted end to whole pixels, so a cell may be a pixel shorter than its tile.
+    """
+    slant = int((max(length, 2) - side) / 2)
+    return slant + side, 2 * slant + side
+
+
 class Hexagonal(Staggered):
     orientation = "hexagonal"
 
@@ -181,5 +198,6 @@ _PROJECTIONS = {
 }
 
 
-def read_projection(fields: Fields, size: tuple[int, int]) -> Projection:
-    return _PROJECTIONS[fields.choice("orientation", _PROJECTIONS, "orthogonal")](fields, size)
+def read_projection(fields: Fields, size: tuple[int, int], scaling: float) -> Projection:
+    kind = _PROJECTIONS[fields.choice("orientation", _PROJECTIONS, "orthogonal")]
+    return kind(fields, size, scaling)

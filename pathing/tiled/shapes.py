@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from .model import (
@@ -33,6 +33,10 @@ def turn(point: Point, degrees: float) -> Point:
 
 def add(first: Point, second: Point) -> Point:
     return first[0] + second[0], first[1] + second[1]
+
+
+def times(point: Point, factor: float) -> Point:
+    return point[0] * factor, point[1] * factor
 
 
 def box(width: float, height: float) -> list[Point]:
@@ -87,7 +91,9 @@ def place_object(
     """A tile object, in the world."""
     placement = _place(flipped, item.size, projection)
     across, up = flipped.tile.tileset.alignment or projection.object_alignment
-    center = add(placement.center, (-across * item.size[0], -up * item.size[1]))
+    center = add(
+        placement.center, times((-across * item.size[0], -up * item.size[1]), projection.scaling)
+    )
     position = projection.object_to_world(item.position, layer.offset)
     return placement._replace(
         center=add(position, turn(center, item.rotation)), angle=placement.angle + item.rotation
@@ -95,7 +101,7 @@ def place_object(
 
 
 def _place(flipped: FlippedTile, size: Point, projection: Projection) -> Placement:
-    """A tile fitted to a box of this size whose bottom-left corner is (0, 0)."""
+    """A tile fitted to a box of this size in Tiled, whose bottom-left corner is (0, 0)."""
     tile, flags = flipped
     width, height = size
     scale_x, scale_y = width / tile.size[0], height / tile.size[1]
@@ -108,7 +114,10 @@ def _place(flipped: FlippedTile, size: Point, projection: Projection) -> Placeme
     if diagonal:
         width, height, scale_x, scale_y = height, width, scale_y, scale_x
     flips = Flips(diagonal, bool(flags & FLIP_HORIZONTAL), bool(flags & FLIP_VERTICAL))
-    return Placement(tile, flips, (scale_x, scale_y), angle, add((width / 2, height / 2), shift))
+    scale, center = (scale_x, scale_y), add((width / 2, height / 2), shift)
+    return Placement(
+        tile, flips, times(scale, projection.scaling), angle, times(center, projection.scaling)
+    )
 
 
 def object_outline(item: MapObject, layer: Layer, projection: Projection) -> Outline:
@@ -117,11 +126,13 @@ def object_outline(item: MapObject, layer: Layer, projection: Projection) -> Out
         return place_object(item, item.tile, layer, projection).outline()
     position = projection.object_to_world(item.position, layer.offset)
     corners = _corners(item, None if item.text else projection.project)
-    return _outline(item, (add(position, corner) for corner in corners))
+    return _outline(item, (add(position, times(corner, projection.scaling)) for corner in corners))
 
 
-def collision_outline(shape: MapObject, tile: Tile) -> Outline:
-    """A collision shape in its tile's own pixels, y down."""
+def collision_outline(
+    shape: MapObject, tile: Tile, corners: Sequence[Point] | None = None
+) -> Outline:
+    """A collision shape in its tile's own pixels, y down. `corners` stand in for its own."""
     x, y = shape.position
     project = None
     if tile.tileset.isometric_grid:
@@ -131,16 +142,21 @@ def collision_outline(shape: MapObject, tile: Tile) -> Outline:
             return (x - y) * width / (2 * height), (x + y) / 2
 
         x, y = add(project(x, y), (width / 2, tile.size[1] - height))
-    return _outline(shape, ((x + right, y - up) for right, up in _corners(shape, project)))
+    turned = _corners(shape, project, corners)
+    return _outline(shape, ((x + right, y - up) for right, up in turned))
 
 
 def _outline(item: MapObject, points: Iterable[Point]) -> Outline:
     return Outline(tuple(points), item.shape != "polyline")
 
 
-def _corners(item: MapObject, project: Callable[[float, float], Point] | None) -> list[Point]:
+def _corners(
+    item: MapObject,
+    project: Callable[[float, float], Point] | None,
+    corners: Sequence[Point] | None = None,
+) -> list[Point]:
     """From the object's position, y up. Tiled projects a shape first and turns it after."""
-    corners = item.points or shape_corners(item.shape, item.size)
+    corners = corners or item.points or shape_corners(item.shape, item.size)
     if project:
         corners = [project(x, y) for x, y in corners]
     return [turn((x, -y), item.rotation) for x, y in corners]

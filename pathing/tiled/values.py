@@ -1,9 +1,10 @@
 """The plain values that a map is made of."""
 
+from pytiled_parser import Color as Color  # what `arcade.load_tilemap` gives a game
+
 Point = tuple[float, float]
 Rectangle = tuple[int, int, int, int]  # of tiles: first column, first row, columns, rows
-Color = tuple[int, int, int, int]
-WHITE: Color = (255, 255, 255, 255)
+WHITE = Color(255, 255, 255, 255)
 
 
 class ObjectReference(int):

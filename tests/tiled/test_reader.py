@@ -137,3 +137,8 @@ def test_templates_across_formats_with_overrides(write, tmp_path):
 
 def test_arcades_resource_paths():
     assert load_level(":resources:tiled_maps/map.json").tile_size == (128, 128)
+
+
+def test_hexagons_of_an_odd_height_are_spaced_as_in_todays_tiled(write):
+    options = {"tilewidth": 120, "tileheight": 139, "hexsidelength": 69, "size": (3, 40)}
+    assert load_level(write(orientation="hexagonal", **options)).bounds == (0, 0, 420, 4195)

@@ -144,6 +144,27 @@ def test_the_games_own_things_stay(write):
     ]
 
 
+def test_a_new_tint_colours_the_tiles_and_revives_none(write):
+    level = load_level(write(layer("Coins", "11")))
+    taken, left = level.scene["Coins"]
+    taken.kill()
+    write(layer("Coins", "11", tintcolor="#ff8000", opacity=0.5))
+    level.reload()
+    assert (list(level.scene["Coins"]), left.color) == ([left], (255, 128, 0, 127))
+
+
+def test_tiles_start_and_stop_being_animated(write):
+    frames = (element("frame", tileid=number, duration=100) for number in (1, 2))
+    tiles = tileset(tile(0, element("animation", *frames)))
+    level = load_level(write(layer("a", "1223"), tiles=tiles))
+    sprites = level.scene["a"]
+    write(layer("a", "2123"), tiles=tiles)
+    level.reload()
+    level.update_animation(0.15)
+    shown = [sprite.texture for sprite in sorted(sprites, key=lambda sprite: sprite.center_x)]
+    assert len(shown) == 4 and shown[:2] == shown[2:]
+
+
 def test_a_repainted_tile_gets_its_new_hit_box(write):
     tiles = tileset(tile(1, objects("", thing(1, 0, 0, 4, 16))))
     level = load_level(write(layer("a", "1"), tiles=tiles))

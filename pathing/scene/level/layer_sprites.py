@@ -9,62 +9,13 @@ from typing import Any
 
 import arcade
 import numpy as np
-from arcade.hitbox import RotatableHitBox
 from numpy.typing import NDArray
 
 from ...tiled.drawing.picture import PictureLayer
+from .tile_sprites import AnimatedTileSprite, SharedAnimation, TileSprite
 from .tile_styles import Style
 
 _SPRITES_PER_STEP = 500
-
-
-class TileSprite(arcade.Sprite):
-    """An ordinary sprite that copies its tile's properties only when they are asked for."""
-
-    __slots__ = ("_own_properties", "style")
-
-    def __init__(self, style: Style, x: float, y: float) -> None:
-        texture = style.textures[0]
-        super().__init__(texture, 1.0, x, y, style.angle)
-        self.style = style
-        self._own_properties: dict[str, Any] | None = None
-        if style.size != texture.size or style.alpha != 255 or not style.visible:
-            self.restyle(style)
-
-    @property
-    def properties(self) -> dict[str, Any]:
-        if self._own_properties is None:
-            self._own_properties = copy.deepcopy(self.style.properties)
-        return self._own_properties
-
-    @properties.setter
-    def properties(self, value: dict[str, Any]) -> None:
-        self._own_properties = value
-
-    def restyle(self, style: Style) -> None:
-        if style.properties != self.style.properties:
-            self._own_properties = None
-        self.style = style
-        texture = style.textures[0]
-        self.textures[:] = [texture]
-        self.show(texture)
-        self.angle, self.alpha, self.visible = style.angle, style.alpha, style.visible
-        if texture.hit_box_points != self.hit_box.points:
-            self.hit_box = RotatableHitBox(
-                texture.hit_box_points, position=self.position, angle=self.angle, scale=self.scale
-            )
-        self.update_spatial_hash()
-
-    def show(self, texture: arcade.Texture) -> None:
-        self.texture = texture
-        self.size = self.style.size
-
-
-@dataclass
-class _Animation:
-    style: Style
-    sprites: list[TileSprite]
-    shown: arcade.Texture | None = None
 
 
 @dataclass
@@ -88,6 +39,9 @@ class LayerChange:
             return cls(picture, styles, sources, none, none, none)
         before = old.picture
         _, kept, was = np.intersect1d(picture.keys, before.keys, True, return_indices=True)
+        # A sprite's class cannot change, so a tile that starts or stops being animated is new.
+        same_kind = _animated(picture)[kept] == _animated(before)[was]
+        kept, was = kept[same_kind], was[same_kind]
         sources[kept] = was
         # Compare each pair of styles once, however many sprites share it.
         count = max(len(old.styles), 1)
@@ -101,30 +55,42 @@ class LayerChange:
         return cls(picture, styles, sources, restyled, moved, np.flatnonzero(gone))
 
 
+def _animated(picture: PictureLayer) -> NDArray[np.bool_]:
+    return np.array([look.is_animated for look in picture.looks], bool)[picture.look_indices]
+
+
 class LayerSprites(arcade.SpriteList):
     """A layer's sprite list. The game may add its own sprites to it, and kill any."""
 
     def __init__(self, capacity: int) -> None:
         super().__init__(capacity=capacity, lazy=True)
         self.latest: LayerChange | None = None
-        self._tiles: NDArray[np.object_] = np.empty(0, object)  # in the latest picture's order
-        self._guests: list[arcade.BasicSprite] = []
-        self._animations: list[_Animation] = []
+        # In the latest picture's order. Not an array, which would hide them from the collector.
+        self._tiles: list[TileSprite] = []
+        self._self_animated: dict[arcade.BasicSprite, None] = {}  # such as the game's own
+        self._animations: list[SharedAnimation] = []
         self._time = 0.0
 
     def append(self, sprite: arcade.BasicSprite) -> None:
         super().append(sprite)
-        self._guests.append(sprite)
+        self._animate_alone(sprite)
 
     def insert(self, index: int, sprite: arcade.BasicSprite) -> None:
         super().insert(index, sprite)
-        self._guests.append(sprite)
+        self._animate_alone(sprite)
+
+    def __setitem__(self, index: int, sprite: arcade.BasicSprite) -> None:
+        old = self[index]
+        super().__setitem__(index, sprite)
+        self._forget(old)
+        self._animate_alone(sprite)
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
         """Visit only the tiles whose frame changes, and the game's own sprites."""
         self._time += delta_time
-        self._show_frames()
-        for sprite in list(self._guests):
+        for animation in self._animations:
+            animation.show(self._time)
+        for sprite in list(self._self_animated):
             sprite.update_animation(delta_time, *args, **kwargs)
 
     def pop(self, index: int = -1) -> arcade.BasicSprite:
@@ -137,66 +103,80 @@ class LayerSprites(arcade.SpriteList):
         self._forget(sprite)
 
     def clear(self, *, capacity: int | None = None, deep: bool = True) -> None:
+        sprites = list(self)
         super().clear(capacity=capacity, deep=deep)
-        self._guests = []
+        for sprite in sprites:
+            self._forget(sprite)
 
     def apply(self, change: LayerChange) -> Iterator[None]:
         """Make the change, pausing often so that a large one can take several frames."""
         picture, old_tiles = change.picture, self._tiles
         is_kept = change.sources >= 0
-        tiles = np.empty(len(is_kept), object)
-        tiles[is_kept] = old_tiles[change.sources[is_kept]]
+        tiles: list[Any] = [old_tiles[at] if at >= 0 else None for at in change.sources.tolist()]
         self._animations = []
         self._take_settings(picture)
-        yield from self._remove(old_tiles[change.removed].tolist())
+        yield from self._remove([old_tiles[index] for index in change.removed.tolist()])
         for batch in _batches(change.moved):
-            for sprite, (x, y) in zip(tiles[batch], picture.centers[batch].tolist(), strict=True):
-                sprite.position = (x, y)
+            for index, (x, y) in zip(batch, picture.centers[batch].tolist(), strict=True):
+                tiles[index].position = (x, y)
             yield
-        for batch in _batches(change.restyled):
-            for sprite, look in zip(tiles[batch], picture.look_indices[batch], strict=True):
-                self._restyle(sprite, change.styles[look])
-            yield
+        yield from self._restyle(tiles, change)
         for batch in _batches(np.flatnonzero(~is_kept)):
-            tiles[batch] = self._add(change, batch)
+            for index, sprite in zip(batch, self._add(change, batch), strict=True):
+                tiles[index] = sprite
             yield
         in_order = is_kept.all() and (np.diff(change.sources) > 0).all()
         if self.latest and picture.overlaps and not (in_order and self.latest.picture.overlaps):
-            ranks = dict(zip(tiles.tolist(), range(len(tiles)), strict=True))
+            ranks = dict(zip(tiles, range(len(tiles)), strict=True))
             yield
             self.sort(key=lambda sprite: ranks.get(sprite, len(ranks)))
         self._tiles, self.latest = tiles, change
         self._start_animations(change)
 
     def remove_tiles(self) -> Iterator[None]:
-        yield from self._remove(self._tiles.tolist())
+        yield from self._remove(self._tiles)
+
+    def _animate_alone(self, sprite: arcade.BasicSprite) -> None:
+        if sprite in self:
+            self._self_animated[sprite] = None
 
     def _forget(self, sprite: arcade.BasicSprite) -> None:
-        if sprite in self._guests:
-            self._guests.remove(sprite)
+        self._self_animated.pop(sprite, None)
+        if isinstance(sprite, AnimatedTileSprite):
+            sprite.leave_shared_animation()
 
     def _take_settings(self, picture: PictureLayer) -> None:
         """Only what the designer changed, so a layer that the game hid stays hidden."""
         layer, before = picture.layer, self.latest.picture.layer if self.latest else None
         if not before or layer.visible != before.visible:
             self.visible = layer.visible
-        if not before or layer.tint != before.tint:
-            self.color_normalized = layer.tint  # type: ignore[assignment]
-        self.properties = copy.deepcopy(layer.properties)
+        self.properties = copy.deepcopy(layer.properties) or None
 
-    def _add(self, change: LayerChange, batch: NDArray[np.intp]) -> list[TileSprite]:
-        looks, styles = change.picture.look_indices[batch].tolist(), change.styles
-        xs, ys = change.picture.centers[batch].T.tolist()
-        sprites = list(map(TileSprite, [styles[look] for look in looks], xs, ys))
+    def _add(self, change: LayerChange, batch: list[int]) -> list[TileSprite]:
+        styles = [change.styles[look] for look in change.picture.look_indices[batch].tolist()]
+        sprites = [
+            (AnimatedTileSprite if style.frames else TileSprite)(style, x, y)
+            for style, x, y in zip(styles, *change.picture.centers[batch].T.tolist(), strict=True)
+        ]
         append = super().append
         for sprite in sprites:
             append(sprite)
         return sprites
 
-    def _restyle(self, sprite: TileSprite, style: Style) -> None:
-        sprite.restyle(style)
-        if sprite not in self:  # the game killed the old tile, but this is a new one
-            super().append(sprite)
+    def _restyle(self, tiles: list[TileSprite], change: LayerChange) -> Iterator[None]:
+        picture = change.picture
+        is_tinted = self.latest and self.latest.picture.layer.tint != picture.layer.tint
+        for batch in _batches(
+            np.flatnonzero(change.sources >= 0) if is_tinted else change.restyled
+        ):
+            for index, look in zip(batch, picture.look_indices[batch].tolist(), strict=True):
+                tiles[index].take_style(change.styles[look])
+            yield
+        for batch in _batches(change.restyled):
+            for index in batch:
+                if tiles[index] not in self:  # the game killed the old tile, but this is a new one
+                    self.append(tiles[index])
+            yield
 
     def _remove(self, sprites: list[TileSprite]) -> Iterator[None]:
         """Pop by index: `remove` would search the whole list for each sprite."""
@@ -213,23 +193,20 @@ class LayerSprites(arcade.SpriteList):
                 yield
 
     def _start_animations(self, change: LayerChange) -> None:
-        indices = change.picture.look_indices
-        self._animations = [
-            _Animation(style, self._tiles[indices == index].tolist())
-            for index, style in enumerate(change.styles)
-            if len(style.textures) > 1
-        ]
-        self._show_frames()
-
-    def _show_frames(self) -> None:
+        animations: dict[int, SharedAnimation] = {}
+        indices = np.flatnonzero(_animated(change.picture))
+        looks = change.picture.look_indices[indices].tolist()
+        for index, look in zip(indices.tolist(), looks, strict=True):
+            if look not in animations:
+                animations[look] = SharedAnimation(change.styles[look], self._animate_alone)
+            sprite = self._tiles[index]
+            assert isinstance(sprite, AnimatedTileSprite)
+            sprite.share_animation(animations[look])
+        self._animations = list(animations.values())
         for animation in self._animations:
-            texture = animation.style.texture_at(self._time)
-            if texture is not animation.shown:
-                animation.shown = texture
-                for sprite in animation.sprites:
-                    sprite.show(texture)
+            animation.show(self._time)
 
 
-def _batches(indices: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+def _batches(indices: NDArray[np.intp]) -> Iterator[list[int]]:
     for first in range(0, len(indices), _SPRITES_PER_STEP):
-        yield indices[first : first + _SPRITES_PER_STEP]
+        yield indices[first : first + _SPRITES_PER_STEP].tolist()

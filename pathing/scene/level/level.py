@@ -7,11 +7,13 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...errors import LevelError
 from ...tiled.files import Files
+from ...tiled.limits import MAX_SCALING, MIN_SCALING
 from ...tiled.marks.contents import Contents
 from ...tiled.marks.ground import Ground
 from ...tiled.marks.tags import Rules
@@ -33,20 +35,26 @@ _SECONDS_PER_POLL = 0.015  # given to a reload in progress
 def load_level(
     path: str | os.PathLike[str],
     *,
+    scaling: float = 1,
     obstacles: Iterable[str] | None = None,
     costs: Mapping[str, float] | None = None,
 ) -> Level:
     """Read a Tiled map (.tmx, .tmj or .json) and tag its obstacles. It needs no window.
 
+    `scaling` multiplies every position and size, as in `arcade.load_tilemap`.
     `obstacles` names layers, classes, objects or properties that block, in place of the usual
     conventions; `()` declares open ground. `costs` prices ground by the same kinds of name.
     Raises `LevelError`.
     """
     if not isinstance(path, str | os.PathLike):
         raise LevelError(f"path must be the path of a Tiled map, not {path!r}.")
+    if not (isinstance(scaling, Real) and MIN_SCALING <= scaling <= MAX_SCALING):
+        raise LevelError(
+            f"scaling must be a number from {MIN_SCALING} to {MAX_SCALING}, not {scaling!r}."
+        )
     if isinstance(path, str) and path.startswith(":"):
         path = _resolve_resource(path)
-    return Level(Path(os.path.abspath(path)), Rules(obstacles, costs))
+    return Level(Path(os.path.abspath(path)), Rules(obstacles, costs), scaling)
 
 
 def _resolve_resource(handle: str) -> Path:
@@ -61,13 +69,14 @@ def _resolve_resource(handle: str) -> Path:
 class Level:
     """A loaded map. Make one with `load_level`. Coordinates are world pixels, y up."""
 
-    def __init__(self, path: Path, rules: Rules) -> None:
+    def __init__(self, path: Path, rules: Rules, scaling: float) -> None:
         self.path = path
+        self._scaling = scaling if isinstance(scaling, int) else float(scaling)
         self.revision = 0
         """Goes up by one with each successful reload."""
         self._rules = rules
         self._files = Files()
-        self.contents = Contents(read_map(path, self._files), rules)
+        self.contents = Contents(read_map(path, self._files, self._scaling), rules)
         """The current reading of the map, for tools such as `pathing check`."""
         self._scene: LevelScene | None = None
         self._reloading: Iterator[None] | None = None
@@ -100,10 +109,9 @@ class Level:
         return self.contents.map.bounds
 
     @property
-    def tile_size(self) -> tuple[int, int]:
-        """Width and height."""
-        projection = self.contents.map.projection
-        return projection.tile_width, projection.tile_height
+    def tile_size(self) -> tuple[float, float]:
+        """The width and height of a tile in the world, so with the level's `scaling`."""
+        return self.contents.map.projection.tile_size
 
     @property
     def background_color(self) -> Color | None:
@@ -183,7 +191,9 @@ class Level:
     @collector_held()
     def _read(self, files: Files) -> tuple[Contents, SceneChange | None]:
         """All of a reload that can fail. It changes nothing that the game can see."""
-        contents = Contents(read_map(self.path, files, self.contents.map), self._rules)
+        contents = Contents(
+            read_map(self.path, files, self._scaling, self.contents.map), self._rules
+        )
         self._build_grounds(contents)
         return contents, self._scene.prepare(contents.map) if self._scene else None
 

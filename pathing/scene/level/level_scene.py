@@ -41,7 +41,10 @@ class LevelScene:
         for picture in picture_of(tiled_map):
             name = picture.layer.name
             key = (name, sum(earlier == name for earlier, _ in change.layers))
-            styles = [change.textures.style_of(look, self._textures) for look in picture.looks]
+            styles = [
+                change.textures.style_of(look, picture.layer.tint, self._textures)
+                for look in picture.looks
+            ]
             old = self._lists[key].latest if key in self._lists else None
             change.layers[key] = LayerChange.between(old, picture, styles)
         return change

@@ -32,7 +32,7 @@ class Contents:
         ]
         """Spawn points, pickups and the like: objects that are not part of the ground."""
         self.grounds: dict[float | None, Ground] = {}
-        self._links = find_links(described)
+        self._links = find_links(described, tiled_map.projection.scaling)
         self._is_tagged = bool(self.survey.findings or self._links) or not rules.by_convention
 
     def ground(self, cell_size: float | None) -> Ground:

@@ -47,7 +47,7 @@ class Ground:
 def build_ground(tiled_map: TiledMap, patches: list[Patch], cell_size: float | None) -> Ground:
     if cell_size is not None:
         return _paint(tiled_map, patches, cell_size)
-    tile = min(tiled_map.projection.tile_width, tiled_map.projection.tile_height)
+    tile = min(tiled_map.projection.tile_size)
     sizes = {
         divisions: tile / divisions
         for divisions in range(1, _FINEST_DIVISIONS + 1)
@@ -85,7 +85,7 @@ def _fits_exactly(tiled_map: TiledMap, patches: list[Patch], cell_size: float) -
         return bool(np.abs(cells - np.rint(cells)).max() < TOLERANCE)
 
     projection = tiled_map.projection
-    tile_size = np.array([projection.tile_width, projection.tile_height], float)
+    tile_size = np.array(projection.tile_size, float)
     if projection.orientation != "orthogonal" or not whole(tile_size):
         return False
     for patch in patches:

@@ -33,7 +33,7 @@ def is_link(item: MapObject) -> bool:
     return class_name.strip().casefold() == "link"
 
 
-def find_links(objects: dict[MapObject, LevelObject]) -> dict[LevelLink, str]:
+def find_links(objects: dict[MapObject, LevelObject], scaling: float) -> dict[LevelLink, str]:
     """Each link, with the place of its object for messages."""
     by_id = {described.id: described for described in objects.values()}
     sources = {item: described for item, described in objects.items() if is_link(item)}
@@ -53,7 +53,7 @@ def find_links(objects: dict[MapObject, LevelObject]) -> dict[LevelLink, str]:
                 f"{item.place}: this link has no other end. Draw it as a polyline, or give it "
                 "an object property that points at another object of the map."
             )
-        link = _read_link(source, end, item.place)
+        link = _read_link(source, end, item.place, scaling)
         # Two pads that point at each other are one link.
         if (link.start, link.end, link.cost, link.enabled) not in ways_back:
             links[link] = item.place
@@ -83,7 +83,7 @@ def _target_id(source: LevelObject, place: str) -> int:
     return target
 
 
-def _read_link(source: LevelObject, end: Point, place: str) -> LevelLink:
+def _read_link(source: LevelObject, end: Point, place: str, scaling: float) -> LevelLink:
     def flag(name: str, default: bool) -> bool:
         value = find_property(source.properties, name)
         truth = default if value is None else truth_of(value)
@@ -95,7 +95,7 @@ def _read_link(source: LevelObject, end: Point, place: str) -> LevelLink:
     return LevelLink(
         start=source.position,
         end=end,
-        cost=0.0 if cost is None else checked_cost(cost, place, low=0),
+        cost=0.0 if cost is None else checked_cost(cost, place, low=0) * scaling,  # it is a length
         bidirectional=flag("bidirectional", not flag("one_way", False)),
         enabled=flag("enabled", True),
         name=source.name,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..fields import Fields
 from ..model import FlippedTile, MapObject, Text
+from ..values import Color
 
 _SHAPES = ("polygon", "polyline", "text", "ellipse", "capsule", "point")
 
@@ -57,7 +58,7 @@ def _read_text(fields: Fields) -> Text:
     return Text(
         text=fields.text("text"),
         pixel_size=fields.integer("pixelsize", 16, 1, 2048),
-        color=fields.color("color") or (0, 0, 0, 255),
+        color=fields.color("color") or Color(0, 0, 0, 255),
         wrap=fields.flag("wrap"),
         bold=fields.flag("bold"),
         horizontal=fields.text("halign", "left"),

@@ -22,7 +22,9 @@ from .tilesets import TileTable, read_document
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 
 
-def read_map(path: Path, files: Files, previous: TiledMap | None = None) -> TiledMap:
+def read_map(
+    path: Path, files: Files, scaling: float, previous: TiledMap | None = None
+) -> TiledMap:
     """Read a map. `previous` is its last reading, in whose place an infinite map stays."""
     fields = read_document(files, path, "map", "")
     infinite = fields.flag("infinite")
@@ -32,7 +34,7 @@ def read_map(path: Path, files: Files, previous: TiledMap | None = None) -> Tile
     columns, rows = size
     if not infinite:
         check_size(fields, columns, rows)
-    projection = read_projection(fields, (columns, rows))
+    projection = read_projection(fields, (columns, rows), scaling)
     reader = _LayerReader(fields, path, files, infinite)
     reader.read_members(fields, ())
     extent = (0, 0, max(columns, 1), max(rows, 1))
