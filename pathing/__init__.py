@@ -1,27 +1,27 @@
 """Navigation for Arcade games: Tiled levels, fast exact paths, and crowds.
 
-Importing this does not import Arcade: the names that need it are loaded on first use.
+Each name is loaded on first use, so a game imports only the parts that it needs.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import LevelError
-from .grid.cell_grid import Node
-from .grid.links import Link
-from .search.flow_field import FlowField
-from .search.grid import Grid
-from .search.path import Path
-from .search.requests import PathRequest
-from .search.service import PathService
-from .startup import warm_up
 
 if TYPE_CHECKING:
+    from .grid.cell_grid import Node
+    from .grid.links import Link
     from .scene.agents.status import Status
     from .scene.level.level import Level, LevelObject, load_level
     from .scene.top_down.agent import NavigationAgent
     from .scene.top_down.manager import GridManager
     from .scene.top_down.navigation import Navigation
+    from .search.flow_field import FlowField
+    from .search.grid import Grid
+    from .search.path import Path
+    from .search.requests import PathRequest
+    from .search.service import PathService
+    from .startup import warm_up
 
 __all__ = [
     "FlowField",
@@ -42,18 +42,31 @@ __all__ = [
     "warm_up",
 ]
 
-_SCENE_MODULES = {
-    "GridManager": "top_down.manager",
-    "Level": "level.level",
-    "LevelObject": "level.level",
-    "Navigation": "top_down.navigation",
-    "NavigationAgent": "top_down.agent",
-    "Status": "agents.status",
-    "load_level": "level.level",
+_MODULES = {
+    "FlowField": "search.flow_field",
+    "Grid": "search.grid",
+    "GridManager": "scene.top_down.manager",
+    "Level": "scene.level.level",
+    "LevelObject": "scene.level.level",
+    "Link": "grid.links",
+    "Navigation": "scene.top_down.navigation",
+    "NavigationAgent": "scene.top_down.agent",
+    "Node": "grid.cell_grid",
+    "Path": "search.path",
+    "PathRequest": "search.requests",
+    "PathService": "search.service",
+    "Status": "scene.agents.status",
+    "load_level": "scene.level.level",
+    "warm_up": "startup",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _SCENE_MODULES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".scene.{_SCENE_MODULES[name]}", __name__), name)
+    globals()[name] = value = getattr(import_module(f".{_MODULES[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,16 +1,39 @@
-"""Compiles every kernel ahead of play."""
+"""Compiles ahead of play the kernels that one kind of game uses."""
 
 from collections.abc import Callable
 
-from .crowd.kernels import routes, stepping  # noqa: F401  These import all the rest.
 from .jit import compile_kernels
-from .search.kernels import escape, landmarks  # noqa: F401
 
 
-def warm_up(progress: Callable[[int, int], object] | None = None) -> None:
-    """Compile every kernel, or load it from the cache on disk, so that play never stalls.
+def _import_top_down() -> tuple[str, ...]:
+    from .crowd.kernels import routes, stepping  # noqa: F401  These import all the rest.
+    from .search.kernels import escape, landmarks  # noqa: F401
 
-    Compiling happens once per machine. `Navigation` calls this; call it yourself first to show
-    `progress(done, total)`, which is called before the first kernel and after each.
+    return "grid", "search", "crowd"
+
+
+def _import_side_view() -> tuple[str, ...]:
+    from .graph.kernels import dijkstra  # noqa: F401
+
+    return "graph", "platformer"
+
+
+# Each imports the kernels of one kind of game, and gives the folders that they are in.
+GAMES = {"top_down": _import_top_down, "side_view": _import_side_view}
+
+
+def warm_up(
+    progress: Callable[[int, int], object] | None = None, *, game: str = "top_down"
+) -> None:
+    """Compile a game's kernels, or load them from the cache on disk, so that play never stalls.
+
+    Compiling happens once per machine. Each navigation calls this; call it yourself first to show
+    a loading screen.
+
+    Args:
+        progress: Gets `(done, total)` before the first kernel and after each.
+        game: `"top_down"` for `Navigation` and `Grid`, or `"side_view"` for `PlatformNavigation`.
     """
-    compile_kernels(progress)
+    if game not in list(GAMES):
+        raise ValueError(f"game must be one of {list(GAMES)}, not {game!r}")
+    compile_kernels(GAMES[game](), progress)

@@ -17,6 +17,7 @@ MAY_IMPORT = {
     "grid": {"jit"},
     "search": {"jit", "grid"},
     "crowd": {"jit", "grid", "search"},
+    "graph": {"jit", "search"},
     "tiled": set(),
     "scene": {"jit", "grid", "search", "crowd", "tiled", "startup"},
     "check": {"grid", "search", "tiled", "scene"},

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import sys
 from pathlib import Path
 
 import arcade
@@ -34,7 +35,7 @@ def test_examples_run(page, window, monkeypatch):
 
 
 def test_docstring_examples_run():
-    results = doctest.testmod(pathing.search.grid)
+    results = doctest.testmod(sys.modules[pathing.Grid.__module__])
     assert results.attempted and not results.failed
 
 

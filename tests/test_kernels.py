@@ -18,6 +18,7 @@ from pathing.jit.compiler import KERNELS
 from pathing.search.grid import search_state
 from pathing.search.kernels.field import Field
 from pathing.search.kernels.heap import Heap
+from pathing.startup import GAMES
 
 ROOT = Path(__file__).parents[1]
 SIGHT = "assert not pathing.Grid([[0, 1, 0]]).has_line_of_sight((0.5, 0.5), (2.5, 0.5))"
@@ -29,13 +30,32 @@ def start(code, folder, **settings):
     subprocess.run([sys.executable, "-c", f"import pathing; {code}"], env=settings, check=True)
 
 
-def test_warming_up_leaves_nothing_to_compile():
-    steps = []
-    pathing.warm_up(lambda done, total: steps.append((done, total)))
+def kernels_in(*subjects):
     sources = cache.kernel_sources(ROOT / "pathing")
-    assert len(KERNELS) == sum(file.read_text("utf-8").count("\n@kernel") for file in sources)
-    assert steps == [(done, len(KERNELS)) for done in range(len(KERNELS) + 1)]
+    ours = [file for file in sources if not subjects or file.parts[-3] in subjects]
+    return sum(file.read_text("utf-8").count("\n@kernel") for file in ours)
+
+
+def test_warming_up_leaves_nothing_to_compile():
+    for game in GAMES:
+        pathing.warm_up(game=game)
+    assert len(KERNELS) == kernels_in()
     assert all(len(kernel.overloads) == 1 and not kernel._can_compile for kernel in KERNELS)
+
+
+@pytest.mark.parametrize(
+    ("options", "subjects"),
+    [({}, ("grid", "search", "crowd")), ({"game": "side_view"}, ("graph", "platformer"))],
+)
+def test_warming_up_reports_each_kernel_of_one_kind_of_game(options, subjects):
+    steps, count = [], kernels_in(*subjects)
+    pathing.warm_up(lambda done, total: steps.append((done, total)), **options)
+    assert steps == [(done, count) for done in range(count + 1)]
+
+
+def test_warming_up_names_the_kinds_of_game():
+    with pytest.raises(ValueError, match=r"game must be one of .*'side_view'.*not 'side-view'"):
+        pathing.warm_up(game="side-view")
 
 
 def test_warming_up_leaves_the_collector_alone(monkeypatch):

@@ -4,7 +4,7 @@ A function's annotations are its one signature, so it compiles once and never ag
 Kernels cannot allocate: without Numba's reference counting, calling a helper costs nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast, get_type_hints
@@ -58,6 +58,7 @@ class Kernel(CPUDispatcher):
         }
         super().__init__(function, targetoptions=options)
         self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
+        self.folder = ".".join(function.__module__.split(".")[-3:-1])  # Such as "grid.kernels".
         KERNELS.append(self)
 
     @cached_property
@@ -134,11 +135,15 @@ def inline(function: Function) -> Function:
     return _register_helper(function, inlined=True)
 
 
-def compile_kernels(progress: Callable[[int, int], object] | None = None) -> None:
-    """Compile or load every kernel that has been imported. See `warm_up` for `progress`."""
-    for done, each in enumerate(KERNELS):
+def compile_kernels(
+    subjects: Iterable[str], progress: Callable[[int, int], object] | None = None
+) -> None:
+    """Compile or load the imported kernels of some folders. See `warm_up` for `progress`."""
+    folders = {f"{subject}.kernels" for subject in subjects}
+    chosen = [each for each in KERNELS if each.folder in folders]
+    for done, each in enumerate(chosen):
         if progress:
-            progress(done, len(KERNELS))
+            progress(done, len(chosen))
         _ = each.entry_point
     if progress:
-        progress(len(KERNELS), len(KERNELS))
+        progress(len(chosen), len(chosen))

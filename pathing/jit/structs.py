@@ -12,6 +12,7 @@ It checks their types and keeps them alive, so kernels need neither allocation n
 """
 
 import ctypes
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -70,7 +71,7 @@ class StructType(types.Type):
     """The Numba side of one `Struct` class: each field's type and byte offset."""
 
     def __init__(self, name: str, layout: dict[str, tuple[Any, int]]) -> None:
-        super().__init__(f"pathing.{name}")
+        super().__init__(name)  # Numba tells types apart by name, so it has the module in it.
         self.layout = layout
         # The name holds the class, so passing the wrong struct raises rather than corrupts.
         self.address_attribute = f"address_of_{name}"
@@ -128,7 +129,7 @@ class _StructClass(_PyCStructType):
             field: (numba_type(hint), getattr(cls, slots[field]).offset)
             for field, hint in hints.items()
         }
-        cls._numba_type_ = StructType(name, layout)
+        cls._numba_type_ = StructType(f"{cls.__module__}.{name}", layout)
 
 
 class Struct(ctypes.Structure, metaclass=_StructClass):
@@ -160,9 +161,11 @@ class Struct(ctypes.Structure, metaclass=_StructClass):
         fields = self._references_.values()
         return {field.name: vars(self)[field.name] for field in fields if field.kind is Annotated}
 
-    def resize(self, length: int) -> None:
-        """Give every array this many rows, keeping what fits and padding with zeros."""
-        for name, old in self.arrays().items():
+    def resize(self, length: int, names: Iterable[str] | None = None) -> None:
+        """Give the named arrays, or all, this many rows: what fits is kept, and the rest is 0."""
+        arrays = self.arrays()
+        for name in arrays if names is None else names:
+            old = arrays[name]
             new = np.zeros((length, *old.shape[1:]), old.dtype)
             new[: len(old)] = old[:length]
             setattr(self, name, new)

@@ -1,0 +1,1 @@
+"""Cheapest paths over an adjacency list, for the games that have no grid of cells."""
