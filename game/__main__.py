@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from pathing import Level, LevelError, load_level
 
@@ -64,24 +65,32 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="layers or classes that block, for a map that tags none; no names means open ground",
     )
+    names: dict[str, Any] = {"nargs": "+", "default": [], "metavar": "NAME"}
+    add("--extra-obstacles", **names, help="layers or classes that block, besides the map's tags")
+    add("--ignore", **names, help="layers or classes that never block")
     return parser
 
 
-def load_playable(name: str, obstacles: list[str] | None) -> Level:
+def load_playable(options: argparse.Namespace) -> Level:
     """Load a level and meet its faults now, before a window opens."""
-    level = load_level(BUILT_IN.get(name, name), obstacles=obstacles)
+    level = load_level(
+        BUILT_IN.get(options.level, options.level),
+        obstacles=options.obstacles,
+        extra_obstacles=options.extra_obstacles,
+        ignore=options.ignore,
+    )
     try:
         level.ground()
     except LevelError as error:
-        advice = " Here, that is the flag --obstacles." if "obstacles=" in str(error) else ""
-        raise LevelError(f"{error}{advice}") from None
+        advice = " Here, those are the flags --obstacles, --extra-obstacles and --ignore."
+        raise LevelError(f"{error}{advice if 'to load_level' in str(error) else ''}") from None
     read_level_settings(level)
     read_pieces(level)
     return level
 
 
 def run(options: argparse.Namespace) -> None:
-    level = load_playable(options.level, options.obstacles)
+    level = load_playable(options)
     if options.headless:
         os.environ["ARCADE_HEADLESS"] = "True"  # Arcade reads it when first imported.
     try:

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from pathing import Level, LevelError, LevelObject
@@ -104,6 +105,8 @@ def _read_settings(kind: str, properties: Settings, place: str) -> Settings:
 
 def _checked(name: str, value: Any, wanted: type, place: str) -> Any:
     given = value
+    if isinstance(value, Path):  # A file property. One that is unset has no name.
+        value = value.as_posix() if value.name else ""
     if wanted is str and not isinstance(value, dict | list):
         return str(value)
     if isinstance(value, str):  # A new property in Tiled is text until its type is changed.

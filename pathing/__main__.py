@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,11 @@ from .check.report import report
 from .errors import LevelError
 from .scene.level.level import load_level
 
+_OPTIONS_HINT = "To try an argument here, give it as an option: --ignore NAME NAME, for example."
+
+# The report tells of missing images, so they need not be logged too.
+logging.getLogger("pathing").addHandler(logging.NullHandler())
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and give its exit status: 1 for a broken level."""
@@ -23,14 +29,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.level,
             scaling=options.scaling,
             obstacles=options.obstacles,
+            extra_obstacles=options.extra_obstacles,
+            ignore=options.ignore,
             costs=dict(options.cost),
         )
         inspection = Inspection(level, options.cell_size)
         _print(report(inspection))
         if options.image:
             _save_image(inspection, options.image)
-    except LevelError as error:
+    except ValueError as error:  # A `LevelError`, or a number that no grid can have.
         print(_printable(f"error: {error}"), file=sys.stderr)
+        if "to load_level" in str(error):
+            print(_OPTIONS_HINT, file=sys.stderr)
         return 1
     return 0
 
@@ -48,6 +58,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="layers, classes, objects or properties that block, in place of the conventions",
     )
+    for option, meaning in (
+        ("--extra-obstacles", "block, as well as the map's marks"),
+        ("--ignore", "never block"),
+    ):
+        about = f"layers, classes, objects or properties that {meaning}"
+        check.add_argument(
+            option, nargs="+", action="extend", default=[], metavar="NAME", help=about
+        )
     check.add_argument(
         "--cost",
         type=_name_and_cost,
@@ -72,13 +90,21 @@ def _name_and_cost(text: str) -> tuple[str, float]:
 
 
 def _save_image(inspection: Inspection, path: Path) -> None:
-    if path.exists() and any(path.samefile(file) for file in inspection.level.files):
+    level = inspection.level
+    if any(_is_same(path, file) for file in (*level.files, *level.contents.map.images.mentioned)):
         raise LevelError(f"{path} is part of the level. Give --image another file.")
     image = draw_inspection(inspection)
     try:
         image.save(path)
     except (OSError, ValueError, KeyError) as error:
         raise LevelError(f"Cannot write the image {path}: {error}.") from None
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):  # A missing image is part of the level too.
+        return os.path.abspath(first) == os.path.abspath(second)
 
 
 def _print(text: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..tiled.marks.ground import Ground
 from ..tiled.marks.links import LevelLink
+from ..tiled.model import ObjectLayer, TileLayer
 from ..tiled.objects import LevelObject
 from ..tiled.values import Point
 from .inspection import Inspection, Region
@@ -18,6 +19,8 @@ def report(inspection: Inspection) -> str:
     lines = [
         *_summary(inspection),
         *_section("Tagged", list(_findings(inspection))),
+        *_section("Layers that block nothing", list(_open_layers(inspection))),
+        *_section("Missing images", list(inspection.level.contents.map.images.missing.values())),
         *_section("Terrain", list(_terrain(ground))),
         *_section("Links", [_link(link) for link in ground.links]),
         *_warnings("Sealed-off regions", [_region(region) for region in inspection.sealed]),
@@ -51,6 +54,18 @@ def _findings(inspection: Inspection) -> Iterator[str]:
     for (layer, unit, effect, rule), count in findings.items():
         if count or layer not in in_use:
             yield f"layer {layer!r}: {_count(count, unit)} {effect}, by {rule}"
+
+
+def _open_layers(inspection: Inspection) -> Iterator[str]:
+    """Here a designer sees a wall layer that has no mark."""
+    contents = inspection.level.contents
+    for layer in contents.map.layers:
+        if layer in contents.survey.blocking_layers:
+            continue
+        if isinstance(layer, TileLayer):
+            yield f"{layer.full_name!r}: {_count(int((layer.cells >= 0).sum()), 'tile')}"
+        elif isinstance(layer, ObjectLayer):
+            yield f"{layer.full_name!r}: {_count(len(layer.objects), 'object')}"
 
 
 def _terrain(ground: Ground) -> Iterator[str]:

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from typing import Any
 
 from ..errors import LevelError
-from .limits import MAX_NESTING, MAX_NUMBER
-from .values import Color, ObjectReference
+from .limits import MAX_NUMBER
+from .values import Color
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -32,11 +32,12 @@ def number_of(value: object) -> float:
         return math.nan
 
 
-def _is_deeper(value: object, levels: int) -> bool:
-    members = list(value.values()) if isinstance(value, dict) else value
-    if not isinstance(members, list):
-        return False
-    return levels == 0 or any(_is_deeper(member, levels - 1) for member in members)
+def color_of(value: object) -> Color | None:
+    """The colour in text such as "#RRGGBB" or "#AARRGGBB"; None otherwise."""
+    if not (isinstance(value, str) and re.fullmatch(r"#?([0-9a-fA-F]{2}){3,4}", value)):
+        return None
+    alpha, red, green, blue = bytes.fromhex(value.removeprefix("#").rjust(8, "f"))
+    return Color(red, green, blue, alpha)
 
 
 class Fields:
@@ -101,13 +102,10 @@ class Fields:
         return value
 
     def color(self, key: str) -> Color | None:
-        digits = self.text(key).removeprefix("#")
-        if not digits:
-            return None
-        if not re.fullmatch(r"([0-9a-fA-F]{2}){3,4}", digits):
+        color = color_of(self.text(key))
+        if color is None and self.text(key).removeprefix("#"):
             raise self.wrong(key, "a colour, #RRGGBB or #AARRGGBB")
-        alpha, red, green, blue = bytes.fromhex(digits.rjust(8, "f"))
-        return Color(red, green, blue, alpha)
+        return color
 
     def child(self, key: str) -> Fields:
         return Fields(self.get(key, {}), self.place)
@@ -121,41 +119,3 @@ class Fields:
     def class_name(self) -> str:
         """The class of a tile or object, which only Tiled 1.9 saves as "class"."""
         return self.text("class") or self.text("type")
-
-    def properties(self) -> dict[str, Any]:
-        """Custom properties, by name."""
-        # A level of nesting is a list of properties and one of them.
-        if _is_deeper(self.raw.get("properties"), 2 * MAX_NESTING):
-            raise self.error(f"properties are nested deeper than the limit of {MAX_NESTING}.")
-        return self._members("properties")
-
-    def _members(self, key: str) -> dict[str, Any]:
-        if isinstance(self.raw.get(key), dict):  # JSON before Tiled 1.2, and JSON class values
-            return dict(self.raw[key])
-        return {item.text("name"): item._property_value() for item in self.children(key)}
-
-    def _property_value(self) -> Any:
-        kind, value = self.text("type"), self.raw.get("value")
-        match kind:
-            case "class":
-                return self._members("value")
-            case "list":
-                return [item._property_value() for item in self.children("value")]
-            case "color":
-                return value or None
-            case "bool" | "int" | "float" | "object":
-                return self._scalar(kind, value or 0)
-        return value
-
-    def _scalar(self, kind: str, value: object) -> Any:
-        truth, number = truth_of(value), number_of(value)
-        if kind == "bool" and truth is not None:
-            return truth
-        if kind == "float" and (not math.isnan(number) or str(value).lower() == "nan"):
-            return number
-        if kind in ("int", "object") and number.is_integer():
-            return ObjectReference(number) if kind == "object" else int(number)
-        raise self.error(
-            f"the property {self.text('name')!r} has the type {kind} but the value "
-            f"{reprlib.repr(value)}. Correct it in Tiled."
-        )

@@ -20,6 +20,10 @@ _COARSE_TICK = 2_100_000_000
 _FILES_PER_LOOK = 8
 
 
+class MissingFileError(LevelError):
+    """The system would not give the file: it is not there, or not for now."""
+
+
 class _Snapshot:
     """A file as it was when read. It goes by path, as Tiled renames a new file over the old."""
 
@@ -33,6 +37,9 @@ class _Snapshot:
     def changed(self) -> bool:
         if self._read_stamp() != self._stamp:
             return True
+        if isinstance(self.problem, OSError) and self._stamp is not None:
+            # It is there, but locked, as by a virus scanner. Its release will leave no trace.
+            return self._read_data()[0] is not None
         if not self._recent:
             return False
         # A second save within one tick of the file system's clock shows only in the bytes.
@@ -53,7 +60,7 @@ class _Snapshot:
         tick = _FINE_TICK if written % 10**9 else _COARSE_TICK
         return abs(time.time_ns() - written) < tick
 
-    def _read_data(self) -> tuple[bytes | None, str]:
+    def _read_data(self) -> tuple[bytes | None, OSError | str]:
         try:
             status = os.stat(self._path)
             if not stat.S_ISREG(status.st_mode):
@@ -63,7 +70,7 @@ class _Snapshot:
             with open(self._path, "rb") as file:
                 return file.read(), ""
         except OSError as error:
-            return None, str(error.strerror).lower()
+            return None, error.with_traceback(None)
         except ValueError:
             return None, "that is not a valid path"
 
@@ -88,10 +95,14 @@ class Files:
         `wanted` opens the error message, as in "yard.tmx: cannot read the tileset".
         """
         snapshot = self._snapshots.get(path) or self._take_snapshot(path)
+        if isinstance(snapshot.problem, OSError):
+            remedy = "Restore the file or correct its path"
+            if isinstance(snapshot.problem, PermissionError):
+                remedy = "Another program may have it open"
+            reason = str(snapshot.problem.strerror).lower()
+            raise MissingFileError(f"{wanted} {path}: {reason}. {remedy}.")
         if snapshot.data is None:
-            raise LevelError(
-                f"{wanted} {path}: {snapshot.problem}. Restore the file or correct its path."
-            )
+            raise LevelError(f"{wanted} {path}: {snapshot.problem}. Correct the file or its path.")
         key = (parse, options)
         if key in snapshot.parsed:
             return snapshot.parsed[key]

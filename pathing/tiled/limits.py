@@ -5,6 +5,7 @@ from ..limits import MAX_CELLS, MAX_SIDE
 MAX_FILE_BYTES = 64 * 2**20
 MAX_ELEMENTS = 1_000_000  # in one file: XML elements and corners, or JSON objects and arrays
 MAX_NESTING = 64  # groups in groups, or properties in properties
+MAX_DEFAULTS = 4_000_000  # values that a project's classes give to all the things of one map
 MAX_LAYERS = 4096
 MAX_TOTAL_TILES = 4 * MAX_CELLS  # in all layers
 MAX_DISTINCT_TILES = 100_000  # in one layer

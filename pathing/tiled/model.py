@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -9,12 +10,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .fields import Fields
-from .images import ImageFile
+from .images import ImageFile, Images, Marker
 from .projection import Projection
 from .values import Color, Point, Rectangle
-
-ClassDefaults = dict[tuple[str, str], dict[str, Any]]  # by use ("tile", "layer"...) and class
 
 # The top four bits of a gid.
 FLIP_HORIZONTAL = 1 << 31
@@ -33,7 +31,14 @@ class Tileset(Protocol):
     fills_cell: bool
     keeps_aspect: bool
     isometric_grid: tuple[int, int] | None  # the size of the grid that collision shapes lie on
-    entries: dict[int, Fields]  # what the file says about single tiles, by id
+
+    def described(self) -> Iterator[Taggable]:
+        """The class and properties of each tile that has any, used or not."""
+        ...
+
+    def name_of(self, number: int) -> str:
+        """How an argument of `load_level` names one tile."""
+        return f"{self.name}:{number}"
 
     def __contains__(self, number: int) -> bool: ...
 
@@ -47,14 +52,20 @@ class Taggable:
     place: str  # for messages: "yard.tmx, layer 'Walls'"
     name: str = ""
     class_name: str = ""
-    properties: dict[str, Any] = field(default_factory=dict)
+    properties: dict[str, Any] = field(default_factory=dict)  # its own
+    defaults: dict[str, Any] = field(default_factory=dict)  # its class's
+
+    @property
+    def all_properties(self) -> dict[str, Any]:
+        """As the editor shows them. Copy the values before handing them to a game."""
+        return self.defaults | self.properties
 
 
 @dataclass(eq=False, kw_only=True)
 class Tile(Taggable):
     id: int
     tileset: Tileset
-    image: ImageFile | None
+    image: ImageFile | Marker | None
     corner: tuple[int, int]  # of its part of the image
     size: tuple[int, int]
     shapes: list[MapObject]  # collision shapes
@@ -90,6 +101,19 @@ class MapObject(Taggable):
     tile: FlippedTile | None
     text: Text | None
 
+    @property
+    def shown_class(self) -> str:
+        return self.class_name or (self.tile.tile.class_name if self.tile else "")
+
+    @property
+    def all_properties(self) -> dict[str, Any]:
+        """The object's and its template's, then its tile's, then its class's."""
+        if self.tile is None:
+            return super().all_properties
+        tile = self.tile.tile
+        inherited = tile.properties if self.class_name else tile.all_properties
+        return self.defaults | inherited | self.properties
+
 
 @dataclass(eq=False, kw_only=True)
 class Layer(Taggable):
@@ -111,6 +135,10 @@ class TileLayer(Layer):
     cells: NDArray[np.int32]  # [row from the top, column]: an index into the palette, or -1
     palette: list[FlippedTile]
 
+    @property
+    def is_full(self) -> bool:
+        return bool(self.palette) and bool((self.cells >= 0).all())
+
 
 @dataclass(eq=False, kw_only=True)
 class ObjectLayer(Layer):
@@ -120,7 +148,7 @@ class ObjectLayer(Layer):
 
 @dataclass(eq=False, kw_only=True)
 class ImageLayer(Layer):
-    image: ImageFile | None
+    image: ImageFile | Marker | None
     repeat: tuple[bool, bool]
 
 
@@ -134,7 +162,8 @@ class TiledMap:
     tilesets: list[Tileset]
     properties: dict[str, Any]
     background_color: Color | None
-    class_defaults: ClassDefaults
+    class_members: set[str]  # the names of the properties of all the project's classes
+    images: Images
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:

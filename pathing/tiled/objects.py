@@ -14,7 +14,7 @@ from .values import Point
 
 @dataclass(frozen=True)
 class LevelObject:
-    """An object from Tiled, with its template applied and its tile's class and properties."""
+    """An object from Tiled, with what its template, its tile and its class give it."""
 
     id: int
     name: str
@@ -47,14 +47,10 @@ def describe_object(item: MapObject, layer: ObjectLayer, projection: Projection)
     points = tuple((float(x), float(y)) for x, y in object_outline(item, layer, projection).points)
     xs, ys = zip(*points, strict=True)
     center = ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)
-    class_name, properties = item.class_name, item.properties
-    if item.tile:
-        class_name = class_name or item.tile.tile.class_name
-        properties = item.tile.tile.properties | properties
     return LevelObject(
         id=item.id,
         name=item.name,
-        class_name=class_name,
+        class_name=item.shown_class,
         layer=layer.name,
         shape=item.shape,
         position=points[0] if item.shape == "polyline" else center,
@@ -62,5 +58,5 @@ def describe_object(item: MapObject, layer: ObjectLayer, projection: Projection)
         points=points,
         rotation=item.rotation,
         visible=item.visible and layer.visible,
-        properties=copy.deepcopy(properties),
+        properties=copy.deepcopy(item.all_properties),
     )

@@ -9,3 +9,15 @@ WHITE = Color(255, 255, 255, 255)
 
 class ObjectReference(int):
     """The value of an object property: the id of the object that it points at, or 0."""
+
+
+class EnumNumber(int):
+    """The value of an enum that is saved as a number. `label` is what the editor shows."""
+
+    label = ""
+
+    @classmethod
+    def of(cls, number: int, label: str) -> "EnumNumber":
+        value = cls(number)
+        value.label = label
+        return value

@@ -1,5 +1,6 @@
 """Small maps for tests, written as TMX text with 16 px tiles."""
 
+import json
 import os
 from xml.sax.saxutils import quoteattr
 
@@ -81,6 +82,24 @@ def map_text(*layers, tiles=None, size=(4, 3), **attributes):
     usual = {"version": "1.8", "orientation": "orthogonal", "tilewidth": 16, "tileheight": 16}
     children = (tileset() if tiles is None else tiles, *layers)
     return element("map", *children, width=size[0], height=size[1], **usual | attributes)
+
+
+def project(*others, **classes):
+    """A Tiled project file with these classes and their default properties."""
+
+    def member(name, value):
+        return {"name": name} | (value if isinstance(value, dict) else {"value": value})
+
+    kinds = [
+        {
+            "name": name,
+            "type": "class",
+            "useAs": ["property"] if name == "Body" else ["tile", "object", "layer", "map"],
+            "members": [member(*pair) for pair in members.items()],
+        }
+        for name, members in classes.items()
+    ]
+    return json.dumps({"propertyTypes": [*kinds, {"name": "Side", "type": "enum"}, *others]})
 
 
 def save(path, content):

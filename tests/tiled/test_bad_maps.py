@@ -38,9 +38,8 @@ BAD_MAPS = {
     "cannot read the tileset .*gone.tsx": map_text(
         tiles='<tileset firstgid="1" source="gone.tsx"/>'
     ),
-    "cannot read the image .*gone.png": map_text(tiles=tileset(image="gone.png")),
-    "cannot be read as an image": map_text(tiles=tileset(image="map.tmx")),
-    "not an ordinary file": map_text(tiles=tileset(image=".")),
+    "cannot be read as an image": map_text(layer("a", "1"), tiles=tileset(image="map.tmx")),
+    "not an ordinary file": map_text(layer("a", "1"), tiles=tileset(image=".")),
     "cannot read the template": map_text(objects("a", thing(1, 0, 0, template="gone.tx"))),
     "where a Tiled template": map_text(objects("a", thing(1, 0, 0, template="map.tmx"))),
     "'tilewidth' must be": map_text(tilewidth=0),

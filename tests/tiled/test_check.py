@@ -9,7 +9,7 @@ from PIL import Image
 from pathing.__main__ import main
 from pathing.check import overlay
 
-from .maps import element, layer, objects, properties, thing
+from .maps import element, layer, objects, properties, thing, tile, tileset
 
 ROOMS = layer("Walls", "..1.1. ..1.1. ..1.1.")
 
@@ -40,6 +40,8 @@ def test_the_report(rooms, capsys):
         "layer 'Mud': 1 tile terrain 'mud', by layer property 'terrain'",
         "layer 'Walls': 6 tiles blocked, by layer name 'Walls'",
         "layer 'Things': 1 object blocked, by object class 'wall'",
+        "Layers that block nothing:",
+        "'Mud': 1 tile",
         "Terrain:",
         "'mud': 1 cell",
         "Links:",
@@ -104,3 +106,40 @@ def test_a_bad_image_path_fails_and_writes_nothing(rooms, tmp_path, name):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert main(["check", str(rooms), "--image", str(tmp_path / name)]) == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_wall_layer_with_no_mark_is_listed(write, capsys):
+    tiles = tileset(tile(1, objects("", thing(1, 0, 8, 16, 8))))
+    layers = layer("Ground", "1111"), layer("Spikes", ".2.."), objects("Coins", thing(1, 8, 8))
+    assert main(["check", str(write(*layers, tiles=tiles))]) == 0
+    listing = "Layers that block nothing:\n  'Ground': 4 tiles\n  'Coins': 1 object\n\n"
+    assert listing in capsys.readouterr().out
+
+
+def test_more_options_stand_for_arguments(rooms, capsys):
+    options = ["--scaling", "0.5", "--extra-obstacles", "Mud", "--ignore", "Walls", "wall"]
+    assert main(["check", str(rooms), *options]) == 0
+    report = capsys.readouterr().out
+    assert "6x3 cells of 8 px from (0, 0), 1 blocked" in report
+    assert "1 tile blocked, by extra_obstacles= for layer name 'Mud'" in report
+    assert "6 tiles open, by ignore= for layer name 'Walls'" in report
+
+
+@pytest.mark.parametrize("options", [["--cell-size=1e13"], ["--scaling=0"], ["--ignore", "x"]])
+def test_a_bad_option_fails_in_one_line(rooms, capsys, options):
+    assert main(["check", str(rooms), *options]) == 1
+    assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_a_bad_resource_handle_fails(capsys):
+    assert main(["check", ":x"]) == 1
+    assert "Cannot read the map :x" in capsys.readouterr().err
+
+
+def test_missing_and_unused_images_are_not_written_over(write, tmp_path, capsys):
+    tiles = tileset(image="gone.png") + tileset(firstgid=50)
+    path = write(layer("Walls", "1"), tiles=tiles)
+    for name in ("gone.png", "tiles.png"):
+        assert main(["check", str(path), "--image", str(tmp_path / name)]) == 1
+    assert main(["check", str(path), "--image", str(tmp_path / "out.png")]) == 0
+    assert "Missing images:" in capsys.readouterr().out

@@ -1,17 +1,19 @@
 """A game that switches from `arcade.load_tilemap` sees the same sprites."""
 
+import json
+
 import arcade
 import numpy as np
 import pytest
 
 from pathing import LevelError, load_level
 
-from .maps import element, layer, objects, properties, thing, tile, tileset
+from .maps import blocked_at, element, layer, objects, properties, thing, tile, tileset
 
 # All but test_map_6, whose tileset has a transparent colour that Arcade ignores and Tiled does not.
 BUNDLED = [
     *("level_1", "level_2", "map", "map2_level_1", "map2_level_2", "map_with_ladders"),
-    *("test_objects", *(f"test_map_{number}" for number in (1, 2, 3, 5, 7))),
+    *("pymunk_test_map", "test_objects", *(f"test_map_{number}" for number in (1, 2, 3, 5, 7))),
 ]
 ROUNDING = 0.0051  # Arcade puts a tile object on a hundredth of a pixel.
 NUMBERS = ("position", "size", "scale", "angle", "velocity", "depth")
@@ -249,3 +251,32 @@ def test_scaling_multiplies_every_length(write, orientation, scaling):
 def test_a_bad_scaling_is_named(write, scaling):
     with pytest.raises(LevelError, match="scaling must be a number"):
         load_level(write(), scaling=scaling)
+
+
+def test_all_of_arcades_maps_load(caplog):
+    folder = arcade.resources.resolve(":resources:tiled_maps")
+    maps = [path for path in folder.iterdir() if "layers" in json.loads(path.read_bytes())]
+    assert {path.stem for path in maps} >= {*BUNDLED, "test_map_6"}
+    for path in maps:
+        level = load_level(path)
+        assert len(level.scene)
+        if "Platforms" in level.scene:
+            ground = level.ground()
+            for sprite in level.scene["Platforms"]:
+                corners = np.array(sprite.hit_box.get_adjusted_points())
+                assert blocked_at(ground, 0.98 * corners[0] + 0.02 * corners.mean(axis=0)), path
+    assert not caplog.records
+
+
+def test_colours_and_files_have_the_same_types(write):
+    values = element(
+        "properties",
+        element("property", name="glow", type="color", value="#80102030"),
+        element("property", name="sound", type="file", value="../sounds/a.wav"),
+        element("property", name="unset", type="file", value=""),
+    )
+    things = objects("a", thing(1, 0, 16, 16, 16, values, gid=1))
+    scene, tile_map = both(write, things)
+    ours, theirs = scene["a"][0].properties, tile_map.sprite_lists["a"][0].properties
+    assert ours == theirs and ours["glow"].alpha == 128
+    assert all(type(ours[key]) is type(theirs[key]) for key in theirs)

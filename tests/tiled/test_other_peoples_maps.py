@@ -8,9 +8,20 @@ from pathing import LevelError, load_level
 from .maps import blocked_at
 from .pictures import scene_picture, tiled_picture, wrong_share
 
-BROKEN = ("halfsaved_", "missing_", "gid_out_of", "pymunk_test_map", "cross_template", "b64_zstd")
-# Tiled 1.8's rasterizer draws these otherwise: it lacks a feature, or pads a small chunk.
-BEYOND_THE_ORACLE = ("v19_sub", "v19_tile", "oblique", "forest", "all_layer_types", "infinite_map/")
+BROKEN = ("halfsaved_", "missing_tileset", "gid_out_of")
+# Tiled 1.8 draws these otherwise: it has its own marker for a missing image, lacks a feature, or
+# pads a small chunk.
+BEYOND_THE_ORACLE = (
+    "cross_template",
+    "b64_zstd",
+    "missing_image",
+    "v19_sub",
+    "v19_tile",
+    "oblique",
+    "forest",
+    "all_layer_types",
+    "infinite_map/",
+)
 
 
 def maps_in(data):

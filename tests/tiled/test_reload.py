@@ -3,6 +3,7 @@ import os
 import threading
 import time
 import tracemalloc
+from contextlib import suppress
 
 import arcade
 import numpy as np
@@ -247,3 +248,30 @@ def test_reloading_leaks_nothing(write, tmp_path, window):
     # A leak shows in both stretches. One of Python's own tables may double in either.
     assert min(sizes[1] - sizes[0], sizes[2] - sizes[1]) < 50_000
     assert len(set(threads)) == 1
+
+
+@pytest.mark.parametrize("name", ["map.tmx", "tiles.tsx", "tiles.png"])
+def test_a_save_that_is_seen_while_it_is_locked_is_read_once_it_is_free(
+    write, tmp_path, monkeypatch, name
+):
+    save(tmp_path / "tiles.tsx", tileset())
+    level = load_level(write(layer("Walls", "1"), tiles=EXTERNAL))
+    before = level.scene["Walls"][0].texture
+
+    def open_unless_locked(path, mode):
+        if path.endswith(name):
+            raise PermissionError(13, "Permission denied")
+        return open(path, mode)
+
+    monkeypatch.setattr(files, "open", open_unless_locked, raising=False)
+    monkeypatch.setattr(files, "_FINE_TICK", 0)
+    monkeypatch.setattr(files, "_COARSE_TICK", 0)
+    write_sheet(tmp_path / "tiles.png", seed=1)
+    write(layer("Walls", "11"), tiles=EXTERNAL)
+    with suppress(LevelError):
+        poll_until_reloaded(level)
+    assert_quiet(level)
+    monkeypatch.delattr(files, "open")
+    poll_until_reloaded(level)
+    assert level.ground().blocked.sum() == 2 and level.scene["Walls"][0].texture is not before
+    assert_quiet(level)

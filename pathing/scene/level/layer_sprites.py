@@ -150,7 +150,7 @@ class LayerSprites(arcade.SpriteList):
         layer, before = picture.layer, self.latest.picture.layer if self.latest else None
         if not before or layer.visible != before.visible:
             self.visible = layer.visible
-        self.properties = copy.deepcopy(layer.properties) or None
+        self.properties = copy.deepcopy(layer.all_properties) or None
 
     def _add(self, change: LayerChange, batch: list[int]) -> list[TileSprite]:
         styles = [change.styles[look] for look in change.picture.look_indices[batch].tolist()]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from numbers import Real
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Level", "LevelObject", "load_level"]
 
+logger = logging.getLogger("pathing")
+
 _SECONDS_PER_POLL = 0.015  # given to a reload in progress
 
 
@@ -37,14 +40,25 @@ def load_level(
     *,
     scaling: float = 1,
     obstacles: Iterable[str] | None = None,
+    extra_obstacles: Iterable[str] = (),
+    ignore: Iterable[str] = (),
     costs: Mapping[str, float] | None = None,
 ) -> Level:
     """Read a Tiled map (.tmx, .tmj or .json) and tag its obstacles. It needs no window.
 
-    `scaling` multiplies every position and size, as in `arcade.load_tilemap`.
-    `obstacles` names layers, classes, objects or properties that block, in place of the usual
-    conventions; `()` declares open ground. `costs` prices ground by the same kinds of name.
-    Raises `LevelError`.
+    A name is that of a layer, a group, a class, an object or a true property, or one tile as
+    `"tileset:id"`. A map whose walls are unmarked or unclear loads, and is refused only when a
+    grid is made from it.
+
+    Args:
+        scaling: Multiplies every position and size, as in `arcade.load_tilemap`.
+        obstacles: Names that block, in place of the map's marks. `()` declares open ground.
+        extra_obstacles: Names that block, as well as the map's marks.
+        ignore: Names that never block, whatever marks them.
+        costs: By name, how many times more the ground costs than ordinary ground.
+
+    Raises:
+        LevelError: The map cannot be read, or an argument is wrong.
     """
     if not isinstance(path, str | os.PathLike):
         raise LevelError(f"path must be the path of a Tiled map, not {path!r}.")
@@ -54,7 +68,8 @@ def load_level(
         )
     if isinstance(path, str) and path.startswith(":"):
         path = _resolve_resource(path)
-    return Level(Path(os.path.abspath(path)), Rules(obstacles, costs), scaling)
+    rules = Rules(obstacles, extra_obstacles, ignore, costs)
+    return Level(Path(os.path.abspath(path)), rules, scaling)
 
 
 def _resolve_resource(handle: str) -> Path:
@@ -62,7 +77,7 @@ def _resolve_resource(handle: str) -> Path:
 
     try:
         return arcade.resources.resolve(handle)
-    except (KeyError, OSError) as error:
+    except (KeyError, OSError, ValueError) as error:
         raise LevelError(f"Cannot read the map {handle}: {error}") from None
 
 
@@ -80,6 +95,7 @@ class Level:
         """The current reading of the map, for tools such as `pathing check`."""
         self._scene: LevelScene | None = None
         self._reloading: Iterator[None] | None = None
+        self._log_missing_images(known=())
 
     def __repr__(self) -> str:
         return f"<Level {self.path.name!r}, revision {self.revision}>"
@@ -127,7 +143,8 @@ class Level:
         """Obstacles, costs, terrain and links on square cells. Callers share it: copy to edit.
 
         The cell size defaults to the tile size, or a fraction of it where obstacles do not fill
-        whole tiles. Raises `LevelError` if nothing is tagged or a link has no ground to end on.
+        whole tiles. Raises `LevelError` if the marks are missing or unclear, or a link has no
+        ground to end on.
         """
         return self.contents.ground(cell_size)
 
@@ -185,8 +202,14 @@ class Level:
         self._build_grounds(contents)
         if self._scene:
             yield from self._scene.apply(change or self._scene.prepare(contents.map))
-        self.contents = contents
+        before, self.contents = self.contents, contents
         self.revision += 1
+        self._log_missing_images(known=before.map.images.missing)
+
+    def _log_missing_images(self, known: Container[Path]) -> None:
+        for path, message in self.contents.map.images.missing.items():
+            if path not in known:
+                logger.warning("%s", message)
 
     @collector_held()
     def _read(self, files: Files) -> tuple[Contents, SceneChange | None]:

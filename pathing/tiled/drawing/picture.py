@@ -13,7 +13,7 @@ from PIL import Image
 from ...errors import LevelError
 from .. import limits
 from ..fields import number_of
-from ..images import ImageFile
+from ..images import ImageFile, Marker
 from ..model import ImageLayer, Layer, MapObject, ObjectLayer, Tile, TiledMap, TileLayer
 from ..projection import Projection
 from ..raster import TOLERANCE
@@ -42,7 +42,7 @@ _MOST_OBJECTS_COMPARED = 2048  # each with each, in about ten milliseconds
 class Cut(NamedTuple):
     """Part of an image, and its flips. Equal cuts have equal pixels, also across reloads."""
 
-    image: ImageFile | Lettering | None  # None is a tile with no image
+    image: ImageFile | Lettering | Marker | None  # None is a tile with no image
     corner: tuple[int, int]
     size: tuple[int, int]
     flips: Flips = Flips()
@@ -115,10 +115,7 @@ def picture_of(tiled_map: TiledMap) -> list[PictureLayer]:
 def _tile_look(placement: Placement) -> Look:
     tile, flips = placement.tile, placement.flips
     shown = [(tile.tileset[number], duration) for number, duration in tile.frames] or [(tile, 0)]
-    frames = [
-        Keyframe(Cut(frame.image, frame.corner, frame.size, flips), duration, frame.id)
-        for frame, duration in shown
-    ]
+    frames = [Keyframe(_cut_of(frame, flips), duration, frame.id) for frame, duration in shown]
     # The first frame is stretched to the size of the tile that it stands for.
     across, up = (own / first for own, first in zip(tile.size, frames[0].cut.size, strict=True))
     if flips.diagonal:
@@ -135,8 +132,15 @@ def _tile_look(placement: Placement) -> Look:
         collision_shapes=tuple(
             tuple((x / across, y / up) for x, y in shape) for shape in shapes if len(shape) > 1
         ),
-        properties=_named(tile.properties | {"tile_id": tile.id}, tile.class_name),
+        properties=_named(tile.all_properties | {"tile_id": tile.id}, tile.class_name),
     )
+
+
+def _cut_of(tile: Tile, flips: Flips) -> Cut:
+    if isinstance(tile.image, ImageFile):
+        return Cut(tile.image, tile.corner, tile.size, flips)
+    marker = Marker.for_size(tile.size)
+    return Cut(tile.image and marker, (0, 0), marker.size, flips)
 
 
 def _hit_box_corners(shape: MapObject, tile: Tile) -> tuple[Point, ...]:
@@ -214,13 +218,15 @@ def _object_look(item: MapObject, layer: Layer, projection: Projection) -> tuple
         position = projection.object_to_world(item.position, layer.offset)
         center = add(position, turn((width / 2, -height / 2), item.rotation))
     look.opacity, look.visible = item.opacity, item.visible
-    look.properties = _named(look.properties | item.properties, item.class_name, item.name)
+    tile_id = {"tile_id": item.tile.tile.id} if item.tile else {}
+    look.properties = _named(item.all_properties | tile_id, item.shown_class, item.name)
+    # Only its own: a class that has all six would pin a platform to boundaries of 0.
     numbers = {name: number_of(item.properties[name]) for name in MOTION if name in item.properties}
     look.motion = {name: number for name, number in numbers.items() if math.isfinite(number)}
     return look, center
 
 
-def _whole_look(image: ImageFile | Lettering, projection: Projection) -> Look:
+def _whole_look(image: ImageFile | Lettering | Marker, projection: Projection) -> Look:
     scale = (projection.scaling, projection.scaling)
     return Look([Keyframe(Cut(image, (0, 0), image.size))], scale)
 
@@ -229,12 +235,13 @@ def _image_picture(layer: ImageLayer, tiled_map: TiledMap) -> PictureLayer:
     looks, centers = [], np.zeros((0, 2))
     if layer.image:
         looks = [_whole_look(layer.image, tiled_map.projection)]
-        looks[0].properties = layer.properties
+        looks[0].properties = layer.all_properties
         width, height = size = looks[0].size
         x, y = tiled_map.projection.to_world(*layer.offset)
         left, bottom, right, top = tiled_map.bounds
-        across = _repeats(x, width, left, right) if layer.repeat[0] else range(1)
-        up = _repeats(y - height, height, bottom, top) if layer.repeat[1] else range(1)
+        repeat = (False, False) if isinstance(layer.image, Marker) else layer.repeat
+        across = _repeats(x, width, left, right) if repeat[0] else range(1)
+        up = _repeats(y - height, height, bottom, top) if repeat[1] else range(1)
         if (across.stop - across.start) * (up.stop - up.start) > limits.MAX_ELEMENTS:
             raise LevelError(
                 f"{layer.place}: the image repeats more than the limit of "

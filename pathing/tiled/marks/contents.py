@@ -11,7 +11,8 @@ from ..objects import describe_object
 from .ground import Ground, build_ground
 from .links import LevelLink, find_links
 from .patches import Survey
-from .tags import HOW_TO_TAG, Rules, listed
+from .refusals import ambiguous, check_for_filler, unmarked
+from .tags import Rules
 
 
 class Contents:
@@ -33,7 +34,7 @@ class Contents:
         """Spawn points, pickups and the like: objects that are not part of the ground."""
         self.grounds: dict[float | None, Ground] = {}
         self._links = find_links(described, tiled_map.projection.scaling)
-        self._is_tagged = bool(self.survey.findings or self._links) or not rules.by_convention
+        self._rules = rules
 
     def ground(self, cell_size: float | None) -> Ground:
         if not (cell_size is None or (isinstance(cell_size, Real) and 0 < cell_size < math.inf)):
@@ -43,13 +44,17 @@ class Contents:
         return self.grounds[cell_size]
 
     def _build_ground(self, cell_size: float | None) -> Ground:
-        if not self._is_tagged:
-            layers = listed(layer.name for layer in self.map.layers) or "none"
-            raise LevelError(
-                f"{self.map.path}: nothing is tagged as an obstacle. Its layers: {layers}. "
-                + HOW_TO_TAG
-            )
-        ground = build_ground(self.map, self.survey.patches, cell_size)
+        """Faults in the marks are found here, since a game may want only the map's sprites."""
+        survey = self.survey
+        if self._rules.by_convention and not (survey.is_marked or self._links):
+            raise unmarked(self.map)
+        ground = build_ground(self.map, survey.patches, cell_size)
+        if survey.doubtful_layers:
+            sure = Survey(self.map, self._rules, back_walls=False).patches
+            if (build_ground(self.map, sure, ground.cell_size).blocked != ground.blocked).any():
+                raise ambiguous(self.map, survey.doubtful_layers)
+        for layer in survey.solid_layers:
+            check_for_filler(layer)
         for link, place in self._links.items():
             _check_ends(link, place, ground)
         ground.links = list(self._links)

@@ -11,7 +11,7 @@ from ..fields import truth_of
 from ..model import MapObject
 from ..objects import LevelObject
 from ..values import ObjectReference, Point
-from .tags import checked_cost, find_property
+from .tags import checked_cost, folded
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class LevelLink:
 
 
 def is_link(item: MapObject) -> bool:
-    class_name = item.class_name or (item.tile.tile.class_name if item.tile else "")
-    return class_name.strip().casefold() == "link"
+    return item.shown_class.strip().casefold() == "link"
 
 
 def find_links(objects: dict[MapObject, LevelObject], scaling: float) -> dict[LevelLink, str]:
@@ -53,7 +52,7 @@ def find_links(objects: dict[MapObject, LevelObject], scaling: float) -> dict[Le
                 f"{item.place}: this link has no other end. Draw it as a polyline, or give it "
                 "an object property that points at another object of the map."
             )
-        link = _read_link(source, end, item.place, scaling)
+        link = _read_link(item, source, end, scaling)
         # Two pads that point at each other are one link.
         if (link.start, link.end, link.cost, link.enabled) not in ways_back:
             links[link] = item.place
@@ -74,7 +73,7 @@ def _target_id(source: LevelObject, place: str) -> int:
         return 0
     if len(references) == 1:
         return next(iter(references.values()))
-    target = find_property(references, "target")
+    target = folded(references).get("target")
     if not isinstance(target, int):
         raise LevelError(
             f"{place}: this link has several object properties. "
@@ -83,15 +82,19 @@ def _target_id(source: LevelObject, place: str) -> int:
     return target
 
 
-def _read_link(source: LevelObject, end: Point, place: str, scaling: float) -> LevelLink:
+def _read_link(item: MapObject, source: LevelObject, end: Point, scaling: float) -> LevelLink:
+    place, marks = item.place, folded(source.properties)
+
     def flag(name: str, default: bool) -> bool:
-        value = find_property(source.properties, name)
-        truth = default if value is None else truth_of(value)
+        truth = default if marks.get(name) is None else truth_of(marks[name])
         if truth is None:
-            raise LevelError(f"{place}: {name!r} must be true or false, but is {value!r}.")
+            raise LevelError(f"{place}: {name!r} must be true or false, but is {marks[name]!r}.")
         return truth
 
-    cost = find_property(source.properties, "cost")
+    own = folded(item.properties)
+    if "one_way" in own and "bidirectional" not in own:
+        marks.pop("bidirectional", None)  # The object's word outranks its class's.
+    cost = marks.get("cost")
     return LevelLink(
         start=source.position,
         end=end,

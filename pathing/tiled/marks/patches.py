@@ -9,11 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model import FlippedTile, Layer, MapObject, ObjectLayer, Taggable, Tile, TiledMap, TileLayer
+from ..model import (
+    FlippedTile,
+    ImageLayer,
+    Layer,
+    MapObject,
+    ObjectLayer,
+    Tile,
+    TiledMap,
+    TileLayer,
+)
 from ..raster import Outline
 from ..shapes import Placement, collision_outline, object_outline, place_in_cell, place_object
 from .links import is_link
-from .tags import BLOCKING_PROPERTIES, Rules, Tags, find_property, name_blocks, with_defaults
+from .names import check_names
+from .tags import BLOCKING_PROPERTIES, CLASS_MEANINGS, Basis, Rules, Tags, Verdict, marks_of
+from .words import Meaning, meaning_of, names_a_wall
 
 
 class Effect(NamedTuple):
@@ -44,33 +55,65 @@ class Finding(NamedTuple):
 Footprints = list[tuple[Effect, tuple[Outline, ...]]]
 
 
-class Survey:
-    """The patches of a map from the bottom layer up, and how many things each rule tagged."""
+_MARKER = Tags(Verdict(False, "being a small marker among named walls"))
 
-    def __init__(self, tiled_map: TiledMap, rules: Rules) -> None:
+
+class Survey:
+    """The patches of a map from the bottom layer up, and how many things each rule tagged.
+
+    With `back_walls=False`, a name such as "walls_back" marks no layer.
+    """
+
+    def __init__(self, tiled_map: TiledMap, rules: Rules, back_walls: bool = True) -> None:
         self.patches: list[Patch] = []
         self.findings: Counter[Finding] = Counter()
         self.ground_objects: set[MapObject] = set()  # those that made a patch
-        self._projection = tiled_map.projection
-        self._rules = rules
-        self._class_defaults = tiled_map.class_defaults
-        rules.check_names(tiled_map)
+        self.blocking_layers: set[Layer] = set()
+        self.solid_layers: list[TileLayer] = []  # those that block every tile of the map
+        self.is_marked = False  # whether anything on the map has a mark
+        self._map, self._projection, self._rules = tiled_map, tiled_map.projection, rules
+        check_names(rules.arguments, tiled_map)
+        self._meanings = CLASS_MEANINGS | {Meaning.BACKDROP: False}
+        self.doubtful_layers = self._read_layer_names()
+        """Those whose names may mean a backdrop, beside others that surely mean walls."""
+        if not back_walls:
+            del self._meanings[Meaning.BACK_WALL]
         for layer in tiled_map.layers:
             if isinstance(layer, TileLayer):
                 self._add_tile_layer(layer, self._layer_tags(layer, "tile"))
             elif isinstance(layer, ObjectLayer):
                 self._add_object_layer(layer, self._layer_tags(layer, "object"))
 
-    def _tags_of(self, item: Taggable, kind: str) -> Tags:
-        use = "layer" if kind == "group" else kind
-        defaults = self._class_defaults.get((use, item.class_name), {})
-        return self._rules.tags_of(with_defaults(item, defaults), kind)
+    def _read_layer_names(self) -> list[Layer]:
+        """What a layer's name means can depend on the other layers'. Gives those in doubt."""
+        named = [
+            (layer, meaning_of(name))
+            for layer in self._map.layers
+            if not isinstance(layer, ImageLayer) and not self._is_ignored(layer)
+            for name in (layer.name, layer.class_name)
+        ]
+        if not any(meaning.blocks for _, meaning in named):
+            self._meanings[Meaning.PLATFORMS] = True
+        if not any(meaning is Meaning.WALL for _, meaning in named):
+            return []
+        sure = self._meanings | {Meaning.BACK_WALL: False}
+        return [
+            layer
+            for layer, meaning in named
+            if meaning is Meaning.BACK_WALL
+            and self._rules.tags_of(layer, "layer", sure) != self._rules.tags_of(layer, "layer")
+        ]
+
+    def _is_ignored(self, layer: Layer) -> bool:
+        return any(
+            self._rules.tags_of(each, "layer").ignore_rule for each in (layer, *layer.groups)
+        )
 
     def _layer_tags(self, layer: Layer, unit: str) -> Tags:
-        tags = self._tags_of(layer, "layer")
+        tags = self._rules.tags_of(layer, "layer", self._meanings)
         for group in layer.groups:
-            tags = tags.over(self._tags_of(group, "group"))
-        self._note(layer, unit, tags, 0)  # a tagged layer counts even while it is empty
+            tags = tags.over(self._rules.tags_of(group, "group", self._meanings))
+        self._note(layer, unit, tags, 0)  # so that `pathing check` shows it while it is empty
         return tags
 
     def _note(self, layer: Layer, unit: str, tags: Tags, count: int) -> None:
@@ -83,15 +126,23 @@ class Survey:
             effects.append((f"terrain {tags.terrain!r}", tags.terrain_rule))
         for effect, rule in effects:
             self.findings[Finding(layer.full_name, unit, effect, rule)] += count
+        if count and len(effects) > (tags.verdict.basis is Basis.BACKDROP):
+            self.is_marked = True
+        if count and tags.blocks:
+            self.blocking_layers.add(layer)
 
     def _add_tile_layer(self, layer: TileLayer, layer_tags: Tags) -> None:
         counts = np.bincount(layer.cells.ravel() + 1)[1:].tolist()
         kinds: dict[tuple[Effect, tuple[Outline, ...]], list[int]] = {}
+        is_solid = layer.extent == self._map.extent
         for index, flipped in enumerate(layer.palette):
             tags, shapes = self._tile_tags(flipped.tile, Tags(), layer_tags)
             self._note(layer, "tile", tags, counts[index])
+            is_solid = is_solid and bool(tags.blocks) and not shapes
             for footprint in self._cell_footprints(flipped, tags, shapes):
                 kinds.setdefault(footprint, []).append(index)
+        if is_solid and layer.is_full:
+            self.solid_layers.append(layer)
         # Where footprints in one layer overlap, plain walls come last and so win.
         for effect, outlines in sorted(
             kinds, key=lambda kind: (kind[0].blocks, not kind[0].terrain)
@@ -118,17 +169,17 @@ class Survey:
 
     def _tile_tags(self, tile: Tile, own: Tags, outer: Tags) -> tuple[Tags, list[Outline]]:
         """The tags of a tile under an object's `own`, and its collision shapes."""
-        tags = own.over(self._tags_of(tile, "tile"))
+        tags = own.over(self._rules.tags_of(tile, "tile"))
         outlines = {shape: collision_outline(shape, tile) for shape in tile.shapes}
         drawn = [shape for shape in tile.shapes if len(outlines[shape].points) > 1]
         shapes = [
             outlines[shape]
             for shape in drawn
-            if self._rules.blocks(shape, "object")[0] is not False
+            if self._rules.tags_of(shape, "object").verdict.blocks is not False
         ]
         undecided = tags.blocks is None and outer.blocks is not False
         if drawn and undecided and self._rules.by_convention:
-            tags = tags._replace(blocks=bool(shapes), blocks_rule="tile collision shapes")
+            tags = tags._replace(verdict=Verdict(bool(shapes), "tile collision shapes"))
         return tags.over(outer), shapes
 
     def _add_object_layer(self, layer: ObjectLayer, layer_tags: Tags) -> None:
@@ -136,21 +187,24 @@ class Survey:
         has_markers = (
             self._rules.by_convention
             and layer_tags.blocks
-            and not any(find_property(layer.properties, key) for key in BLOCKING_PROPERTIES)
-            and any(name_blocks(item.name) for item in layer.objects)
+            and not any(map(marks_of(layer).get, BLOCKING_PROPERTIES))
+            and any(meaning_of(item.name).blocks for item in layer.objects)
         )
         for item in layer.objects:
             whole = object_outline(item, layer, self._projection)
             if len(whole.points) < 2 or item.text or is_link(item):
                 continue
-            tags = self._tags_of(item, "object")
+            tags = self._rules.tags_of(item, "object")
             shapes: list[Outline] = []
             if item.tile:
                 tags, shapes = self._tile_tags(item.tile.tile, tags, layer_tags)
                 shapes = _placed(shapes, place_object(item, item.tile, layer, self._projection))
             elif has_markers and self._looks_like_marker(item):
-                tags = tags.over(Tags(False, blocks_rule="being a small marker among named walls"))
+                tags = tags.over(_MARKER)
             tags = tags.over(layer_tags)
+            # An object's name is the weakest mark of all.
+            if tags.blocks is None and self._rules.by_convention and names_a_wall(item.name):
+                tags = tags._replace(verdict=Verdict(True, "being named as walls"))
             self._note(layer, "object", tags, 1)
             for effect, outlines in _footprints(tags, whole, shapes):
                 self._add_outlines(effect, outlines, layer.place)
@@ -163,7 +217,7 @@ class Survey:
             0 < width < self._projection.tile_width and 0 < height < self._projection.tile_height
         )
         plain = item.shape == "rectangle" and not item.rotation
-        return small and plain and bool(item.name) and not name_blocks(item.name)
+        return small and plain and bool(item.name) and not meaning_of(item.name).blocks
 
     def _add_outlines(self, effect: Effect, outlines: tuple[Outline, ...], place: str) -> None:
         last = self.patches[-1] if self.patches else None
@@ -186,4 +240,4 @@ def _footprints(tags: Tags, whole: Outline, shapes: list[Outline]) -> Footprints
     effect = Effect(bool(tags.blocks), tags.cost, tags.terrain)
     if not (tags.blocks and shapes):
         return [(effect, (whole,))] if _has_effect(tags) else []
-    return [*_footprints(tags._replace(blocks=False), whole, []), (effect, tuple(shapes))]
+    return [*_footprints(tags._replace(verdict=Verdict()), whole, []), (effect, tuple(shapes))]

@@ -2,80 +2,96 @@
 
 from __future__ import annotations
 
-import re
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ...errors import LevelError
 from ...limits import MAX_COST, MIN_COST
 from ..fields import number_of, truth_of
-from ..model import Layer, ObjectLayer, Taggable, TiledMap
+from ..model import Taggable
+from ..values import EnumNumber
+from .names import Names, names_of
+from .words import Meaning, meaning_of
 
-_SINGULARS = ("wall", "obstacle", "collision", "blocking", "blocked", "solid")
-_BLOCKING_WORDS = {word + ending for word in _SINGULARS for ending in ("", "s")}
-_NEGATIONS = ("no", "non", "not")
 BLOCKING_PROPERTIES = ("obstacle", "collides", "solid", "blocked")
-HOW_TO_TAG = (
-    "Name a layer 'Walls' or 'Collision', give a tile or object the class 'wall' or a true "
-    "property 'collides', or draw collision shapes on tiles. Or pass obstacles=['layer name'] "
-    "to load_level; obstacles=() declares open ground."
+WALKING_PROPERTIES = (
+    *("walkable", "is_walkable", "iswalkable", "can_walk", "canwalk"),
+    *("passable", "is_passable", "ispassable"),
 )
+# A tile of the class "wall_decor" blocks nothing, but neither does it make a hole in a wall layer.
+CLASS_MEANINGS = {Meaning.WALL: True, Meaning.BACK_WALL: True, Meaning.NO_WALL: False}
+
+
+class Basis(Enum):
+    """What a verdict rests on, where that matters later."""
+
+    MARK = auto()
+    UNWALKABLE = auto()  # A true `walkable` on something more specific takes it back.
+    BACKDROP = auto()  # It is open, but is no sign that anyone has marked the map's walls.
+
+
+class Verdict(NamedTuple):
+    """Whether something blocks. None leaves that to a less specific mark."""
+
+    blocks: bool | None = None
+    rule: str = ""  # the rules are for `pathing check`
+    basis: Basis = Basis.MARK
 
 
 class Tags(NamedTuple):
-    """What something says about the ground under it. None leaves it to a less specific mark."""
+    """What something says about the ground under it."""
 
-    blocks: bool | None = None
+    verdict: Verdict = Verdict()
     cost: float | None = None
     terrain: str | None = None
-    blocks_rule: str = ""  # the rules are for `pathing check`
     cost_rule: str = ""
     terrain_rule: str = ""
+    ignore_rule: str = ""  # if it is set, nothing here blocks, however specific its mark
+    is_walkable: bool = False
+
+    @property
+    def blocks(self) -> bool | None:
+        return False if self.verdict.blocks and self.ignore_rule else self.verdict.blocks
+
+    @property
+    def blocks_rule(self) -> str:
+        return (self.verdict.blocks and self.ignore_rule) or self.verdict.rule
 
     def over(self, outer: Tags) -> Tags:
         """These tags, completed by those of something less specific."""
-        blocks = outer if self.blocks is None else self
+        taken_back = self.is_walkable and outer.verdict.basis is Basis.UNWALKABLE
+        verdict = outer.verdict if self.verdict.blocks is None and not taken_back else self.verdict
         cost = outer if self.cost is None else self
         terrain = outer if self.terrain is None else self
-        rules = (blocks.blocks_rule, cost.cost_rule, terrain.terrain_rule)
-        return Tags(blocks.blocks, cost.cost, terrain.terrain, *rules)
+        return Tags(
+            verdict,
+            cost.cost,
+            terrain.terrain,
+            cost.cost_rule,
+            terrain.terrain_rule,
+            self.ignore_rule or outer.ignore_rule,
+            self.is_walkable or outer.is_walkable,
+        )
 
 
-@lru_cache(maxsize=1024)
-def name_blocks(name: str) -> bool | None:
-    """True for "ObstacleLayer", False for "non-blocking", None for "wallpaper"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
-    # Read it with and without the breaks at capitals, for "wALLs" as well as "BackWalls".
-    for text in (spaced, name):
-        words = re.findall(r"[^\W\d_]+|\d+", text.lower())
-        joined = {*words, *(first + second for first, second in pairwise(words))}
-        if any(no + word in joined for no in _NEGATIONS for word in _BLOCKING_WORDS):
-            return False
-        if _BLOCKING_WORDS.intersection(words):
-            return True
-    return None
+def folded(properties: Mapping[str, object]) -> dict[str, object]:
+    """Properties by their names in lower case, without those that are empty."""
+    pairs = reversed(list(properties.items()))  # Of two spellings, the first counts.
+    return {key.strip().casefold(): value for key, value in pairs if value != ""}
 
 
-def find_property(properties: Mapping[str, object], name: str) -> object:
-    """A property's value whatever the case of its name; None if absent or empty."""
-    values = (value for key, value in properties.items() if key.strip().casefold() == name)
-    return next((value for value in values if value != ""), None)
-
-
-def with_defaults(item: Taggable, defaults: Mapping[str, object]) -> Taggable:
-    """The item as Tiled shows it. A default cost of 0 is one that nobody has filled in."""
-    if not defaults:
-        return item
+def marks_of(item: Taggable) -> dict[str, object]:
+    """Its properties and its class's, folded. A default cost of 0 is one that nobody filled in."""
+    if not item.defaults:
+        return folded(item.properties)
+    defaults = folded(item.defaults).items()
+    own = {key.strip().casefold() for key in item.properties}
     inherited = {
-        key: value
-        for key, value in defaults.items()
-        if key not in item.properties and (key.casefold(), value) != ("cost", 0)
+        key: value for key, value in defaults if key not in own and (key, value) != ("cost", 0)
     }
-    return replace(item, properties=item.properties | inherited)
+    return inherited | folded(item.properties)
 
 
 def checked_cost(value: object, place: str, low: float = MIN_COST) -> float:
@@ -91,116 +107,96 @@ def checked_cost(value: object, place: str, low: float = MIN_COST) -> float:
 class Rules:
     """The conventions, as changed by the arguments of `load_level`."""
 
-    def __init__(self, obstacles: Iterable[str] | None, costs: Mapping[str, float] | None) -> None:
-        self.by_convention = obstacles is None
-        if isinstance(obstacles, str):
-            obstacles = [obstacles]
-        if not isinstance(obstacles, Iterable | None):
-            raise LevelError(f"obstacles must be a list of names, not {obstacles!r}.")
+    def __init__(
+        self,
+        obstacles: Iterable[str] | None,
+        extra_obstacles: Iterable[str],
+        ignore: Iterable[str],
+        costs: Mapping[str, float] | None,
+    ) -> None:
         if not isinstance(costs, Mapping | None):
             raise LevelError(f"costs must be a dict of names and numbers, not {costs!r}.")
-        self._given = [("obstacles", name) for name in (() if obstacles is None else obstacles)]
-        self._given += [("costs", name) for name in costs or ()]
-        for argument, name in self._given:
-            if not isinstance(name, str):
-                raise LevelError(f"{argument} must hold names as text, not {name!r}.")
-        self._obstacles = [name.casefold() for kind, name in self._given if kind == "obstacles"]
+        self.by_convention = obstacles is None
+        self._obstacles = Names("obstacles", obstacles)
+        self._extra = Names("extra_obstacles", extra_obstacles)
+        self._ignored = Names("ignore", ignore)
+        self._priced = Names("costs", costs)
+        self.arguments = (self._obstacles, self._extra, self._ignored, self._priced)
         self._costs = {
             name.casefold(): checked_cost(cost, f"costs[{name!r}]")
             for name, cost in (costs or {}).items()
         }
 
-    def check_names(self, tiled_map: TiledMap) -> None:
-        """Refuse an argument that names nothing in the map."""
-        if not self._given:
-            return
-        known: dict[str, set[str]] = {}
-        for kind, name in _names_in(tiled_map):
-            if name:
-                known.setdefault(kind, set()).add(name)
-        folded = {name.casefold() for names in known.values() for name in names}
-        for argument, name in self._given:
-            if name.casefold() not in folded:
-                listing = "; ".join(f"{kind} {listed(names)}" for kind, names in known.items())
-                raise LevelError(
-                    f"{tiled_map.path}: {name!r} in {argument}= matches nothing. "
-                    f"The map has: {listing or 'no names at all'}."
-                )
+    def tags_of(
+        self, item: Taggable, kind: str, meanings: Mapping[Meaning, bool] = CLASS_MEANINGS
+    ) -> Tags:
+        """The tags on `item` itself. `kind` is "tile", "object", "layer" or "group".
 
-    def tags_of(self, item: Taggable, kind: str) -> Tags:
-        """The tags on `item` itself. `kind` is "tile", "object", "layer" or "group"."""
-        if not (item.name or item.class_name or item.properties):
+        `meanings` says which kinds of name block and which open, if not as for a class.
+        """
+        if not (item.name or item.class_name or item.properties or item.defaults or kind == "tile"):
             return Tags()
-        blocks, blocks_rule = self.blocks(item, kind)
-        cost, cost_rule = self._cost(item, kind)
+        marks = marks_of(item)
+        walkable = _first_truth(marks, WALKING_PROPERTIES, False) if self.by_convention else None
+        verdict = self._verdict(item, kind, marks, meanings)
+        if walkable and not walkable[0] and not verdict.blocks:
+            verdict = Verdict(True, f"false {kind} property {walkable[1]!r}", Basis.UNWALKABLE)
+        cost, cost_rule = self._cost(item, kind, marks)
+        ignored = self._ignored.match(item, kind)
         return Tags(
-            blocks, cost, _terrain(item), blocks_rule, cost_rule, f"{kind} property 'terrain'"
+            verdict,
+            cost,
+            _terrain(marks.get("terrain")),
+            cost_rule,
+            f"{kind} property 'terrain'",
+            ignored[1] if ignored else "",
+            bool(walkable and walkable[0]),
         )
 
-    def blocks(self, item: Taggable, kind: str) -> tuple[bool | None, str]:
-        """The verdict and its rule. A property outranks a name, and true outranks false."""
-        keys = BLOCKING_PROPERTIES if self.by_convention else self._obstacles
-        truths = {key: truth_of(find_property(item.properties, key)) for key in keys}
-        for wanted in (True, False):
-            for key, truth in truths.items():
-                if truth is wanted:
-                    return truth, f"{kind} property {key!r}"
-        for what, name in _names_of(item):
-            verdict: bool | None
+    def _verdict(
+        self, item: Taggable, kind: str, marks: dict[str, object], meanings: Mapping[Meaning, bool]
+    ) -> Verdict:
+        """The game's word outranks a property, and a property outranks a name."""
+        if extra := self._extra.match(item, kind):
+            return Verdict(True, extra[1])
+        keys = BLOCKING_PROPERTIES if self.by_convention else self._obstacles.folded
+        if found := _first_truth(marks, keys, True):
+            return Verdict(found[0], f"{kind} property {found[1]!r}")
+        for what, name in names_of(item):
             if not self.by_convention:
-                verdict = name.casefold() in self._obstacles or None
-            elif what == "path" or (kind, what) == ("object", "name"):
-                continue  # groups speak for themselves, and a "wall switch" is no wall
-            else:
-                verdict = name_blocks(name)
-            if verdict is not None:
-                return verdict, f"{kind} {what} {name!r}"
-        return None, ""
+                if name.casefold() in self._obstacles.folded:
+                    return Verdict(True, f"{kind} {what} {name!r}")
+            elif what == "class" or (what == "name" and kind != "object"):
+                meaning = meaning_of(name)
+                if meaning in meanings:
+                    basis = Basis.BACKDROP if meaning is Meaning.BACKDROP else Basis.MARK
+                    return Verdict(meanings[meaning], f"{kind} {what} {name!r}", basis)
+        return Verdict()
 
-    def _cost(self, item: Taggable, kind: str) -> tuple[float | None, str]:
-        true_properties = [("property", key) for key, on in item.properties.items() if truth_of(on)]
-        for what, name in (*_names_of(item), *true_properties):
-            if name.casefold() in self._costs:
-                return self._costs[name.casefold()], f"costs= for {kind} {what} {name!r}"
-        value = find_property(item.properties, "cost")
-        if value is None:
+    def _cost(
+        self, item: Taggable, kind: str, marks: dict[str, object]
+    ) -> tuple[float | None, str]:
+        if priced := self._priced.match(item, kind):
+            return self._costs[priced[0]], priced[1]
+        if marks.get("cost") is None:
             return None, ""
-        return checked_cost(value, item.place), f"{kind} property 'cost'"
+        return checked_cost(marks["cost"], item.place), f"{kind} property 'cost'"
 
 
-def listed(names: Iterable[str], most: int = 60) -> str:
-    ordered = sorted(set(names))
-    rest = f" and {len(ordered) - most} more" if len(ordered) > most else ""
-    return ", ".join(map(repr, ordered[:most])) + rest
+def _first_truth(
+    marks: dict[str, object], keys: Iterable[str], stronger: bool
+) -> tuple[bool, str] | None:
+    """What these properties say, and which one says it. Where they differ, `stronger` wins."""
+    truths = [(truth_of(marks[key]), key) for key in keys if key in marks]
+    for wanted in (stronger, not stronger):
+        for truth, key in truths:
+            if truth is wanted:
+                return wanted, key
+    return None
 
 
-def _terrain(item: Taggable) -> str | None:
-    value = find_property(item.properties, "terrain")
-    name = str(value).strip()
+def _terrain(value: object) -> str | None:
+    name = (value.label if isinstance(value, EnumNumber) else str(value)).strip()
     if value is None or isinstance(value, dict | list) or name.lower() in ("true", "false"):
         return None  # no name: the game has its own meaning for the word
     return name or None
-
-
-def _names_of(item: Taggable) -> list[tuple[str, str]]:
-    names = [("class", item.class_name), ("name", item.name)]
-    if isinstance(item, Layer) and item.groups:
-        names.append(("path", item.full_name))
-    return [(what, name) for what, name in names if name]
-
-
-def _names_in(tiled_map: TiledMap) -> Iterator[tuple[str, str]]:
-    items: list[Taggable] = list(tiled_map.layers)
-    for layer in tiled_map.layers:
-        yield from (("layers", layer.name), ("layers", layer.full_name))
-        for item in layer.objects if isinstance(layer, ObjectLayer) else ():
-            yield "objects", item.name
-            items += [item, item.tile.tile] if item.tile else [item]
-    # Unused tiles count, so that erasing the last of a kind does not break the level.
-    for tileset in tiled_map.tilesets:
-        items += [tileset[number] for number in tileset.entries if number in tileset]
-    for thing in items:
-        yield "classes", thing.class_name
-        yield from (("properties", key) for key in thing.properties)
-    for members in tiled_map.class_defaults.values():
-        yield from (("properties", key) for key in members)

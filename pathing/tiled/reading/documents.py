@@ -12,6 +12,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ...errors import LevelError
+from ..fields import Fields
+from ..files import Files
 from ..limits import MAX_ELEMENTS, MAX_NESTING
 
 _JSON_SUFFIXES = {".json", ".tmj", ".tsj", ".tj", ".tiled-project"}
@@ -25,6 +27,15 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 _ONLY_CHILDREN = {("template", "tileset"), ("template", "object"), ("tile", "objectgroup")}
 _TOO_MANY = f"it has more than the limit of {MAX_ELEMENTS:,} elements"
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING}"
+
+
+def read_document(files: Files, path: Path, kind: str, user: str) -> Fields:
+    """Read a map, tileset, template or project. `user` is the place that needs it, if any."""
+    wanted = f"{user}: cannot read the {kind}" if user else f"Cannot read the {kind}"
+    fields = Fields(files.load(path, wanted, parse_document), str(path))
+    if (found := fields.text("type", kind)) != kind:
+        raise fields.error(f"this is a {found!r} file, where a Tiled {kind} is needed.")
+    return fields
 
 
 def parse_document(path: Path, data: bytes) -> Any:
@@ -121,6 +132,8 @@ def _convert_detail(element: Element) -> dict[str, Any]:
         case "image":
             return {
                 "image": element.get("source"),
+                "imagewidth": element.get("width"),
+                "imageheight": element.get("height"),
                 "transparentcolor": element.get("trans"),
                 "imagedata": element.findtext("data"),
             }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..fields import Fields
 from ..model import FlippedTile, MapObject, Text
 from ..values import Color
+from .properties import Properties, PropertyTypes
 
 _SHAPES = ("polygon", "polyline", "text", "ellipse", "capsule", "point")
 
@@ -14,18 +15,18 @@ def place_of(fields: Fields) -> str:
     return f"{fields.place}, object {fields.integer('id')}" + (f" {name!r}" if name else "")
 
 
-def apply_template(template: Fields, instance: Fields) -> Fields:
+def apply_template(template: Fields, instance: Fields, types: PropertyTypes) -> Fields:
     """The template's object with what the instance overrides."""
     merged = dict(template.raw)
     if _shape_of(instance) != "rectangle":
         merged.update(dict.fromkeys(_SHAPES))
     merged.update(instance.raw)
     merged["class"] = instance.class_name() or template.class_name()
-    merged["properties"] = template.properties() | instance.properties()
+    merged["properties"] = types.own(template) | types.own(instance)
     return Fields(merged, instance.place)
 
 
-def read_object(fields: Fields, tile: FlippedTile | None = None) -> MapObject:
+def read_object(fields: Fields, types: PropertyTypes, tile: FlippedTile | None = None) -> MapObject:
     fields = fields.at(place_of(fields))
     shape = "tile" if tile else _shape_of(fields)
     width, height = fields.number("width"), fields.number("height")
@@ -36,7 +37,8 @@ def read_object(fields: Fields, tile: FlippedTile | None = None) -> MapObject:
         place=fields.place,
         name=fields.text("name"),
         class_name=fields.class_name(),
-        properties=fields.properties(),
+        properties=types.own(fields),
+        defaults=_defaults(fields.class_name(), tile, types),
         id=fields.integer("id"),
         shape=shape,
         position=(fields.number("x"), fields.number("y")),
@@ -48,6 +50,16 @@ def read_object(fields: Fields, tile: FlippedTile | None = None) -> MapObject:
         tile=tile,
         text=_read_text(fields.child("text")) if shape == "text" else None,
     )
+
+
+def _defaults(class_name: str, flipped: FlippedTile | None, types: PropertyTypes) -> Properties:
+    """An object's class counts for less than its tile does."""
+    if flipped is None:
+        return types.defaults(class_name, "object")
+    tile = flipped.tile
+    defaults = types.defaults(class_name or tile.class_name, "object")
+    given = {key.casefold() for key in (tile.properties if class_name else tile.all_properties)}
+    return {key: value for key, value in defaults.items() if key.casefold() not in given}
 
 
 def _shape_of(fields: Fields) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,17 @@ import numpy as np
 
 from .. import limits
 from ..fields import Fields
-from ..files import Files, beside
-from ..images import read_image
+from ..files import Files
+from ..images import Images
 from ..model import TILE_BITS, ImageLayer, Layer, MapObject, ObjectLayer, TiledMap, TileLayer
 from ..projection import read_projection
 from ..values import WHITE
+from .documents import read_document
 from .object_reader import apply_template, place_of, read_object
-from .project import read_class_defaults
+from .properties import PropertyTypes
+from .sources import Sources
 from .tile_data import Pieces, check_size, decode_layer, enclose, read_pieces
-from .tilesets import TileTable, read_document
+from .tilesets import TileTable
 
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 
@@ -35,7 +38,8 @@ def read_map(
     if not infinite:
         check_size(fields, columns, rows)
     projection = read_projection(fields, (columns, rows), scaling)
-    reader = _LayerReader(fields, path, files, infinite)
+    sources = Sources(path, files, Images(files, previous.images if previous else None))
+    reader = _LayerReader(fields, path, sources, infinite)
     reader.read_members(fields, ())
     extent = (0, 0, max(columns, 1), max(rows, 1))
     if infinite:
@@ -50,20 +54,23 @@ def read_map(
         extent=extent,
         layers=reader.layers,
         tilesets=list(reader.tiles.tilesets),
-        properties=fields.properties(),
+        properties=deepcopy(
+            sources.types.defaults(fields.text("class"), "map") | sources.types.own(fields)
+        ),
         background_color=fields.color("backgroundcolor"),
-        class_defaults=read_class_defaults(path, files),
+        class_members=sources.types.member_names,
+        images=sources.images,
     )
 
 
 class _LayerReader:
-    def __init__(self, fields: Fields, path: Path, files: Files, infinite: bool) -> None:
-        self.tiles = TileTable(fields.children("tilesets"), path, files)
+    def __init__(self, fields: Fields, path: Path, sources: Sources, infinite: bool) -> None:
+        self.tiles = TileTable(fields.children("tilesets"), path, sources)
         self.layers: list[Layer] = []
         self._path = path
-        self._files = files
+        self._sources = sources
         self._infinite = infinite
-        self._templates: dict[str, tuple[Fields, TileTable]] = {}
+        self._template_tiles: dict[Path, TileTable] = {}
         self._undecoded: list[tuple[TileLayer, Fields, Pieces]] = []
         self._tile_count = self._corner_count = 0
 
@@ -74,7 +81,7 @@ class _LayerReader:
             fields = fields.at(f"{self._path}, layer {fields.text('name')!r}")
             if len(self.layers) == limits.MAX_LAYERS:
                 raise fields.error(f"the map passes the limit of {limits.MAX_LAYERS} layers.")
-            common = _read_common(fields, groups)
+            common = _read_common(fields, groups, self._sources.types)
             match fields.choice("type", _LAYER_TYPES, ""):
                 case "tilelayer":
                     self.layers.append(self._read_tile_layer(fields, common))
@@ -124,38 +131,33 @@ class _LayerReader:
         x, y = common["offset"]
         common["offset"] = (x + fields.number("x"), y + fields.number("y"))
         repeat = (fields.flag("repeatx"), fields.flag("repeaty"))
-        image = read_image(fields, self._path, self._files)
+        self._sources.images.mention(fields, self._path)
+        image = self._sources.images.read(fields, self._path)
         return ImageLayer(**common, image=image, repeat=repeat)
 
     def _read_object(self, fields: Fields) -> MapObject:
-        tiles = self.tiles
-        if source := fields.text("template"):
-            if source not in self._templates:
-                self._templates[source] = self._read_template(source, place_of(fields))
-            template, template_tiles = self._templates[source]
+        tiles, types = self.tiles, self._sources.types
+        if fields.text("template"):
+            path, template = self._sources.template(fields, self._path)
             if "gid" not in fields:
-                tiles = template_tiles
-            fields = apply_template(template, fields)
+                tiles = self._tiles_of_template(path, template)
+            fields = apply_template(template.child("object"), fields, types)
         named = fields.at(place_of(fields))
         gid = named.integer("gid", 0, 0, 2**32 - 1)
-        item = read_object(fields, tiles.find(gid, named) if gid & TILE_BITS else None)
+        item = read_object(fields, types, tiles.find(gid, named) if gid & TILE_BITS else None)
         self._corner_count += len(item.points)  # a template multiplies what the files hold
         if self._corner_count > limits.MAX_ELEMENTS:
             raise named.error(f"the map passes the limit of {limits.MAX_ELEMENTS:,} corners.")
         return item
 
-    def _read_template(self, source: str, user: str) -> tuple[Fields, TileTable]:
-        path = beside(self._path, source)
-        document = read_document(self._files, path, "template", user)
-        if "object" not in document:
-            raise document.wrong("object", "there")
-        if "template" in document.child("object"):
-            raise document.error("a template cannot use a template. Detach its object in Tiled.")
-        references = [document.child("tileset")] if "tileset" in document else []
-        return document.child("object"), TileTable(references, path, self._files)
+    def _tiles_of_template(self, path: Path, template: Fields) -> TileTable:
+        if path not in self._template_tiles:
+            references = [template.child("tileset")] if "tileset" in template else []
+            self._template_tiles[path] = TileTable(references, path, self._sources)
+        return self._template_tiles[path]
 
 
-def _read_common(fields: Fields, groups: tuple[Layer, ...]) -> dict[str, Any]:
+def _read_common(fields: Fields, groups: tuple[Layer, ...], types: PropertyTypes) -> dict[str, Any]:
     parent = groups[0] if groups else Layer(place="")
     tint = [part / 255 for part in fields.color("tintcolor") or WHITE]
     tint[3] *= fields.fraction("opacity")
@@ -164,7 +166,8 @@ def _read_common(fields: Fields, groups: tuple[Layer, ...]) -> dict[str, Any]:
         "place": fields.place,
         "name": fields.text("name"),
         "class_name": fields.text("class"),
-        "properties": fields.properties(),
+        "properties": types.own(fields),
+        "defaults": types.defaults(fields.text("class"), "layer"),
         "groups": groups,
         "offset": (x + fields.number("offsetx"), y + fields.number("offsety")),
         "tint": tuple(own * outer for own, outer in zip(tint, parent.tint, strict=True)),

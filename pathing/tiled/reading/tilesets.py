@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from ..fields import Fields
-from ..files import Files, beside
-from ..images import ImageFile, read_image
-from ..model import TILE_BITS, FlippedTile, Tile, Tileset
-from .documents import parse_document
-from .object_reader import read_object
+from ..files import beside
+from ..images import ImageFile, Marker
+from ..model import TILE_BITS, FlippedTile, MapObject, Taggable, Tile, Tileset
+from .documents import read_document
+from .object_reader import apply_template, read_object
+from .sources import Sources
+
+_Part = tuple[tuple[int, int], tuple[int, int]]  # of an image: a corner and a size
 
 # Where a tile object's position is on its picture, as fractions from the bottom-left corner.
 ALIGNMENTS = {
@@ -30,19 +35,10 @@ _BUILT_IN_PREFIXES = (":/", "qrc:")
 _BUILT_IN = {"name": "Automapping Rules", "tiles": [{"id": number} for number in range(16)]}
 
 
-def read_document(files: Files, path: Path, kind: str, user: str) -> Fields:
-    """Read a map, tileset, template or project. `user` is the place that needs it, if any."""
-    wanted = f"{user}: cannot read the {kind}" if user else f"Cannot read the {kind}"
-    fields = Fields(files.load(path, wanted, parse_document), str(path))
-    if (found := fields.text("type", kind)) != kind:
-        raise fields.error(f"this is a {found!r} file, where a Tiled {kind} is needed.")
-    return fields
-
-
 class TilesetFile(Tileset):
-    """One image cut into tiles, or a collection of images. Tiles are read as they are used."""
+    """One image cut into tiles, or a collection of images. Only what is used is read."""
 
-    def __init__(self, fields: Fields, home: Path, files: Files) -> None:
+    def __init__(self, fields: Fields, home: Path, sources: Sources) -> None:
         self.name = fields.text("name")
         fields = self._fields = fields.at(f"{home}, tileset {self.name!r}")
         offset, grid = fields.child("tileoffset"), fields.child("grid")
@@ -53,40 +49,40 @@ class TilesetFile(Tileset):
         self.isometric_grid = None
         if grid.text("orientation") == "isometric":
             self.isometric_grid = (grid.integer("width", None, 1), grid.integer("height", None, 1))
-        self.entries = _read_entries(fields)
-        self._sheet = read_image(fields, home, files)
+        self._entries = _read_entries(fields)
+        self._home, self._sources = home, sources
+        self._is_sheet = sources.images.mention(fields, home)
+        for entry in self._entries.values():
+            sources.images.mention(entry, home)
         self._tiles: dict[int, Tile] = {}
-        self._images: dict[int, ImageFile | None] = {}
-        if self._sheet:
-            self._measure_sheet(self._sheet)
-        else:
-            self._images = {
-                number: read_image(entry, home, files) for number, entry in self.entries.items()
-            }
 
-    def _measure_sheet(self, sheet: ImageFile) -> None:
-        """Count tiles from the image, as Tiled does: saved counts may be absent or stale."""
-        fields = self._fields
-        self._size = (fields.integer("tilewidth", None, 1), fields.integer("tileheight", None, 1))
-        self._margin = fields.integer("margin", low=0)
-        self._spacing = fields.integer("spacing", low=0)
-        self._columns, self._rows = (
-            max(0, (side - self._margin + self._spacing) // (tile_side + self._spacing))
-            for side, tile_side in zip(sheet.size, self._size, strict=True)
-        )
+    @cached_property
+    def _sheet(self) -> _Sheet:
+        image = self._sources.images.read(self._fields, self._home)
+        assert image
+        return _Sheet(image, self._fields)
 
     def __contains__(self, number: int) -> bool:
-        return 0 <= number < self._columns * self._rows if self._sheet else number in self.entries
+        return number in (self._sheet if self._is_sheet else self._entries)
 
     def __getitem__(self, number: int) -> Tile:
         if number not in self._tiles:
             self._tiles[number] = self._read_tile(number)
         return self._tiles[number]
 
+    def described(self) -> Iterator[Taggable]:
+        for entry in self._entries.values():
+            properties = self._sources.types.own(entry)
+            yield Taggable(place=entry.place, class_name=entry.class_name(), properties=properties)
+
     def _read_tile(self, number: int) -> Tile:
-        entry = self.entries.get(number) or Fields({}, f"{self._fields.place}, tile {number}")
-        image = self._sheet or self._images[number]
-        corner, size = self._part_of_sheet(number) if self._sheet else _part_of(image, entry)
+        entry = self._entries.get(number) or Fields({}, f"{self._fields.place}, tile {number}")
+        types = self._sources.types
+        if self._is_sheet:
+            image, (corner, size) = self._sheet.image, self._sheet.part(number)
+        else:
+            image = self._sources.images.read(entry, self._home)
+            corner, size = _part_of(image, entry)
         frames = [
             (frame.integer("tileid", None), frame.integer("duration", low=0))
             for frame in entry.children("animation")
@@ -95,25 +91,57 @@ class TilesetFile(Tileset):
         return Tile(
             place=entry.place,
             class_name=entry.class_name(),
-            properties=entry.properties(),
+            properties=types.own(entry),
+            defaults=types.defaults(entry.class_name(), "tile"),
             id=number,
             tileset=self,
             image=image,
             corner=corner,
             size=size,
-            shapes=[read_object(shape) for shape in shapes],
+            shapes=[self._read_shape(shape) for shape in shapes],
             frames=[frame for frame in frames if frame[0] in self],
         )
 
-    def _part_of_sheet(self, number: int) -> tuple[tuple[int, int], tuple[int, int]]:
+    def _read_shape(self, fields: Fields) -> MapObject:
+        if fields.text("template"):
+            _, template = self._sources.template(fields, self._home)
+            fields = apply_template(template.child("object"), fields, self._sources.types)
+        return read_object(fields, self._sources.types)
+
+
+class _Sheet:
+    """Its tiles are counted from the image, as Tiled does: saved counts may be absent or stale."""
+
+    def __init__(self, image: ImageFile | Marker, fields: Fields) -> None:
+        self.image: ImageFile | Marker | None = image
+        self._size = (fields.integer("tilewidth", None, 1), fields.integer("tileheight", None, 1))
+        self._margin = fields.integer("margin", low=0)
+        self._spacing = fields.integer("spacing", low=0)
+        self._columns, self._rows = (
+            max(0, (side - self._margin + self._spacing) // (tile_side + self._spacing))
+            for side, tile_side in zip(image.size, self._size, strict=True)
+        )
+        if isinstance(image, Marker):  # Nobody knows how many it has.
+            self._columns, self._rows = 1, TILE_BITS
+
+    def __contains__(self, number: int) -> bool:
+        return 0 <= number < self._columns * self._rows
+
+    def part(self, number: int) -> _Part:
         row, column = divmod(number, self._columns)
         left = self._margin + column * (self._size[0] + self._spacing)
         top = self._margin + row * (self._size[1] + self._spacing)
         return (left, top), self._size
 
 
-def _part_of(image: ImageFile | None, entry: Fields) -> tuple[tuple[int, int], tuple[int, int]]:
-    width, height = image.size if image else (32, 32)  # Tiled's size for a tile with no image
+def _part_of(image: ImageFile | Marker | None, entry: Fields) -> _Part:
+    if not isinstance(image, ImageFile):  # The size that it had, or Tiled's for a tile with none.
+        width, height = (
+            entry.integer(side, low=0) or entry.integer(f"image{side}", low=0) or 32
+            for side in ("width", "height")
+        )
+        return (0, 0), (width, height)
+    width, height = image.size
     corner = (entry.integer("x", 0, 0, width), entry.integer("y", 0, 0, height))
     size = (entry.integer("width", 0, 0, width), entry.integer("height", 0, 0, height))
     return corner, (size[0] or width, size[1] or height)
@@ -137,11 +165,11 @@ def _read_entries(fields: Fields) -> dict[int, Fields]:
 class TileTable:
     """The tilesets of a map or template, in order of their first gids."""
 
-    def __init__(self, references: list[Fields], home: Path, files: Files) -> None:
+    def __init__(self, references: list[Fields], home: Path, sources: Sources) -> None:
         # The sort is stable: of two tilesets with one first gid, the earlier is empty.
         references = sorted(references, key=_first_gid)
         self._first_gids = [_first_gid(reference) for reference in references]
-        self.tilesets = [_read_tileset(reference, home, files) for reference in references]
+        self.tilesets = [_read_tileset(reference, home, sources) for reference in references]
 
     def find(self, gid: int, user: Fields) -> FlippedTile:
         number = gid & TILE_BITS
@@ -151,18 +179,23 @@ class TileTable:
                 f"tile gid {number} is out of range: no tileset has it. "
                 "Restore the tileset or its image, or erase the tile in Tiled."
             )
-        return FlippedTile(self.tilesets[index][number - self._first_gids[index]], gid - number)
+        tile = self.tilesets[index][number - self._first_gids[index]]
+        for frame, _ in tile.frames:
+            tile.tileset[frame]  # Read its image now, with the map's other files.
+        return FlippedTile(tile, gid - number)
 
 
 def _first_gid(reference: Fields) -> int:
     return reference.integer("firstgid", None, 1)
 
 
-def _read_tileset(reference: Fields, home: Path, files: Files) -> TilesetFile:
+def _read_tileset(reference: Fields, home: Path, sources: Sources) -> TilesetFile:
     source = reference.text("source")
     if not source:
-        return TilesetFile(reference, home, files)
+        return TilesetFile(reference, home, sources)
     if source.startswith(_BUILT_IN_PREFIXES):
-        return TilesetFile(Fields(_BUILT_IN, reference.place), home, files)
+        return TilesetFile(Fields(_BUILT_IN, reference.place), home, sources)
     path = beside(home, source)
-    return TilesetFile(read_document(files, path, "tileset", reference.place), path, files)
+    return TilesetFile(
+        read_document(sources.files, path, "tileset", reference.place), path, sources
+    )

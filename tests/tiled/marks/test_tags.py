@@ -1,16 +1,15 @@
-import json
-
 import pytest
 
 from pathing import LevelError, load_level
 
-from .maps import (
+from ..maps import (
     blocked_at,
     drawn,
     element,
     layer,
     map_text,
     objects,
+    project,
     properties,
     save,
     thing,
@@ -58,7 +57,7 @@ def test_names_that_block(write, name):
     ],
 )
 def test_names_that_do_not(write, name):
-    assert blocked(write(EMPTY_WALLS, layer(name, ROW))) == OPEN
+    assert blocked(write(layer("Walls", "1"), layer(name, ROW))) == "#... .... ...."
 
 
 @pytest.mark.parametrize("key", ["obstacle", "collides", "Solid", "BLOCKED"])
@@ -88,8 +87,8 @@ def test_groups_tag_their_layers_and_hiding_changes_nothing(write):
     assert blocked(write(element("group", inner, name="Obstacles", visible=0))) == BLOCKED
 
 
-def test_objects_block_by_class_or_layer_but_not_by_name(write):
-    things = objects("a", thing(1, 0, 0, 16, 16, type="wall"), thing(2, 16, 0, 16, 16, name="wall"))
+def test_objects_block_by_class_or_layer(write):
+    things = objects("a", thing(1, 0, 0, 16, 16, type="wall"), thing(2, 16, 0, 16, 16, name="rock"))
     walls = objects("Collision", thing(3, 48, 32, 16, 16), thing(4, 8, 24, 0, 0, "<point/>"))
     assert blocked(write(things, walls)) == "#... .... ...#"
 
@@ -119,20 +118,6 @@ def test_small_named_markers_among_named_walls_stay_open(write):
 def test_only_plain_rectangles_under_a_layers_name_are_markers(write, small, marks):
     path = write(objects("Obstacles", marks, thing(1, 0, 0, 16, 16, name="wall"), small))
     assert blocked_at(load_level(path).ground(), (40, 24))
-
-
-def project(**classes):
-    """A Tiled project file with these classes and their default properties."""
-    kinds = [
-        {
-            "name": name,
-            "type": "class",
-            "useAs": ["property"] if name == "Body" else ["tile", "object", "layer"],
-            "members": [{"name": key, "value": value} for key, value in members.items()],
-        }
-        for name, members in classes.items()
-    ]
-    return json.dumps({"propertyTypes": [*kinds, {"name": "Side", "type": "enum"}]})
 
 
 def test_classes_bring_their_defaults_from_the_project(write, tmp_path):
@@ -188,7 +173,13 @@ def test_obstacles_replace_the_conventions(write):
     assert blocked(path, obstacles=()) == OPEN
 
 
-@pytest.mark.parametrize("options", [{"obstacles": ["Wals"]}, {"costs": {"Wals": 2}}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"costs": {"Wals": 2}},
+        *({name: ["Wals"]} for name in ("obstacles", "extra_obstacles", "ignore")),
+    ],
+)
 def test_an_unknown_name_lists_what_the_map_has(write, options):
     with pytest.raises(LevelError, match=r"'Wals'.*layers 'Walls'.*classes 'Rock'"):
         load_level(write(EMPTY_WALLS, tiles=tileset(tile(0, type="Rock"))), **options)
@@ -205,7 +196,7 @@ def test_costs_by_specificity_and_then_from_the_top(write):
     mud = layer("Mud", ".... 121. ....", properties(cost=3))
     road = objects("a", thing(1, 32, 0, 16, 48, properties(cost=0.5)))
     assert middle_costs(write(mud, road, tiles=tiles)) == [3, 2.5, 0.5, 1]
-    assert load_level(write(EMPTY_WALLS)).ground().costs is None
+    assert load_level(write(layer("Walls", ROW))).ground().costs is None
 
 
 def test_the_costs_argument_adds_to_the_conventions(write):
@@ -229,7 +220,16 @@ def test_bad_costs_name_their_place(write, cost):
         load_level(write(layer("Mud", ROW)), costs={"Mud": cost})
 
 
-@pytest.mark.parametrize("options", [{"obstacles": 3}, {"obstacles": [3]}, {"costs": ["Mud"]}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"obstacles": 3},
+        {"obstacles": [3]},
+        {"costs": ["Mud"]},
+        {"ignore": 3},
+        {"extra_obstacles": [None]},
+    ],
+)
 def test_bad_arguments_are_named(write, options):
     with pytest.raises(LevelError, match=next(iter(options))):
         load_level(write(EMPTY_WALLS), **options)

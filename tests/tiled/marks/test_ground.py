@@ -6,7 +6,7 @@ import pytest
 
 from pathing import Grid, LevelError, load_level
 
-from .maps import blocked_at, chunks, drawn, element, layer, objects, properties, thing
+from ..maps import blocked_at, chunks, drawn, element, layer, objects, properties, thing
 
 
 def grid_of(path):
