@@ -84,12 +84,12 @@ class CellGrid:
     @property
     def version(self) -> int:
         """Goes up with every edit that changes something."""
-        return self._cells.version
+        return self._cells.current().version
 
     @property
     def blocked(self) -> NDArray[np.bool_]:
         """A read-only, live `[row, column]` view."""
-        return _read_only(self._cells.blocked)
+        return _read_only(self._cells.current().blocked)
 
     @property
     def costs(self) -> NDArray[np.float64]:
@@ -129,11 +129,11 @@ class CellGrid:
 
     def is_walkable(self, point: PointLike) -> bool:
         cell = self.cell_at(point)
-        return cell is not None and not self._cells.blocked[cell[1] + 1, cell[0] + 1]
+        return cell is not None and not self._cells.current().blocked[cell[1] + 1, cell[0] + 1]
 
     def node(self, cell: Cell) -> Node:
         column, row = cell = self._check_cell(cell)
-        walkable = not self._cells.blocked[row + 1, column + 1]
+        walkable = not self._cells.current().blocked[row + 1, column + 1]
         cost = float(self._cells.costs[row + 1, column + 1])
         return Node(cell, self.index_of(cell), self.center_of(cell), walkable, cost)
 

@@ -1,7 +1,8 @@
 """What a grid stores, and a log of its edits for everything that is derived from it."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from itertools import islice
 from threading import RLock
@@ -76,13 +77,30 @@ class Cells:
         self.inside: Box = (1, 1, self.width - 1, self.height - 1)
         self.version = 0
         self.lock = RLock()  # Queries share scratch memory, so threads take turns.
+        # Set while `covered` may lag behind the obstacle sprites. A query calls it first.
+        self.catch_up: Callable[[], None] | None = None
         self._log: deque[Change] = deque(maxlen=LOGGED_CHANGES)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "lock"}
+        return vars(self.current()) | {"lock": None, "catch_up": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, lock=RLock())
+
+    def current(self) -> "Cells":
+        """These cells, with every obstacle where its sprite is now."""
+        if self.catch_up:
+            self.catch_up()
+        return self
+
+    @contextmanager
+    def obstacles_at_rest(self) -> Iterator[None]:
+        """For many queries with no code of the game's between them: they look for no changes."""
+        catch_up, self.catch_up = self.current().catch_up, None
+        try:
+            yield
+        finally:
+            self.catch_up = self.catch_up or catch_up
 
     def check_radius(self, radius: float) -> float:
         """Any radius past the grid's width is as good as that one, which kernels can handle."""

@@ -1,20 +1,19 @@
-"""Which cells sprites cover, and grids made from the sprites or tile map that a game has."""
+"""Which cells sprites cover, and grids made from the sprites that a game has."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import Cell, Point, PointLike, as_cell, as_number, as_point, check_size
+from ..checks import Cell, PointLike, as_cell, check_size
 from ..grid.cells import window
 from ..grid.kernels.costmap import Box
 from ..search.grid import Grid
 from ..tiled.raster import TOLERANCE, rasterize
-from ..tiled.shapes import add, shape_corners, turn
 
 if TYPE_CHECKING:
     import arcade
@@ -99,64 +98,3 @@ def grid_of_sprites(walls: Any, origin: PointLike, cell_size: float, size: Cell)
             blocked[window(footprint.box)] |= footprint.mask()
     grid.paste(blocked=blocked[1:-1, 1:-1])
     return grid
-
-
-def grid_of_tilemap(
-    tile_map: arcade.TileMap, obstacles: str | Iterable[str], cell_size: float | None
-) -> Grid:
-    """A grid on which the sprites and shapes of the named layers and groups are blocked."""
-    if not hasattr(tile_map, "tiled_map"):
-        raise ValueError(f"tile_map must be what arcade.load_tilemap returns, not {tile_map!r}")
-    layers = _named_layers(tile_map, obstacles)
-    width, height = (
-        side * tile_map.scaling for side in (tile_map.tile_width, tile_map.tile_height)
-    )
-    if cell_size is None:
-        common = math.gcd(int(tile_map.tile_width), int(tile_map.tile_height)) * tile_map.scaling
-        cell_size = max(common, min(width, height) / 4)
-    cell_size = as_number(cell_size, "cell_size")
-    columns = math.ceil(tile_map.width * width / cell_size - TOLERANCE)
-    rows = math.ceil(tile_map.height * height / cell_size - TOLERANCE)
-    sprites = [sprite for layer in layers for sprite in tile_map.sprite_lists.get(layer.name, ())]
-    origin = as_point(tile_map.offset, "the tile map's offset")
-    grid = grid_of_sprites(sprites, origin, cell_size, (columns, rows))
-
-    blocked = grid.blocked.copy()
-    for item in (item for layer in layers for item in getattr(layer, "tiled_objects", ())):
-        outlines = [_object_outline(item, tile_map)]
-        is_line = type(item).__name__ == "Polyline"
-        rasterize(blocked, origin, cell_size, *(([], outlines) if is_line else (outlines, [])))
-    grid.paste(blocked=blocked)
-    return grid
-
-
-def _layers_within(layers: Iterable[Any]) -> Iterator[Any]:
-    for layer in layers:
-        yield layer
-        yield from _layers_within(getattr(layer, "layers", None) or ())
-
-
-def _named_layers(tile_map: arcade.TileMap, obstacles: str | Iterable[str]) -> list[Any]:
-    if not isinstance(obstacles, Iterable):
-        raise ValueError(f"obstacles must be a layer's name or a list of names, not {obstacles!r}")
-    names = [obstacles] if isinstance(obstacles, str) else list(obstacles)
-    layers = list(_layers_within(tile_map.tiled_map.layers))
-    known = [layer.name for layer in layers]
-    for name in names:
-        if name not in known:
-            raise ValueError(
-                f"obstacles names the layer {name!r}, but the tile map has only "
-                + ", ".join(map(repr, known))
-            )
-    return list(_layers_within(layer for layer in layers if layer.name in names))
-
-
-def _object_outline(item: Any, tile_map: arcade.TileMap) -> list[Point]:
-    """From the parsed map, since `object_lists` drops rotation and misplaces all but rectangles."""
-    kind = type(item).__name__.lower()
-    is_sized = kind in ("rectangle", "ellipse")
-    corners = shape_corners(kind, item.size) if is_sized else getattr(item, "points", [])
-    anchor = item.coordinates.x, tile_map.height * tile_map.tile_height - item.coordinates.y
-    placed = (add(anchor, turn((x, -y), item.rotation or 0)) for x, y in corners)
-    left, bottom = tile_map.offset
-    return [(left + x * tile_map.scaling, bottom + y * tile_map.scaling) for x, y in placed]

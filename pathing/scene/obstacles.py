@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
-from weakref import WeakSet
 
 import numpy as np
 
@@ -16,107 +15,101 @@ from .footprints import Footprint, Outline, as_sprites, footprint_of
 if TYPE_CHECKING:
     from arcade import BasicSprite
 
+    from .obstacle_sprites import ObstacleSprites
+
 LEEWAY = 0.1  # In cells: how far an obstacle may reach into a cell and leave it open.
 
 
-class ObstacleSource:
-    """What one call of `add_obstacles` was given. `sprites` are those that count now."""
-
-    def __init__(self, given: Any, sprites: list[BasicSprite]) -> None:
-        import arcade
-
-        self.given = given
-        self._seen: list[BasicSprite] = []
-        # `kill()` takes a sprite out of sprite lists only, so others get one behind the scenes.
-        self.sprites = (
-            given if isinstance(given, arcade.SpriteList) else arcade.SpriteList(lazy=True)
-        )
-        if self.sprites is not given:
-            self._mirror(sprites)
-
-    def update(self) -> None:
-        is_plain_list = self.sprites is not self.given and isinstance(self.given, Collection)
-        if is_plain_list and list(self.given) != self._seen:
-            self._mirror(as_sprites(self.given, "obstacles"))
-
-    def is_spent(self) -> bool:
-        return not isinstance(self.given, Collection) and not len(self.sprites)
-
-    def close(self) -> None:
-        self._mirror([])
-
-    def _mirror(self, sprites: list[BasicSprite]) -> None:
-        before = set(self._seen)
-        for sprite in before.difference(sprites):
-            if sprite in self.sprites:
-                self.sprites.remove(sprite)
-        self.sprites.extend([sprite for sprite in dict.fromkeys(sprites) if sprite not in before])
-        self._seen = sprites
-
-
 class Obstacles:
-    """Keeps a grid's covered cells in step with sprites."""
+    """Keeps a grid's covered cells in step with sprites: on each update, and before a query."""
 
     def __init__(self, grid: Grid) -> None:
         self.footprints: dict[BasicSprite, Footprint] = {}
         self.version = 0  # Goes up when `footprints` changes.
-        self._sources: list[ObstacleSource] = []
-        self._excused: WeakSet[BasicSprite] = WeakSet()  # Removed, but in a list that is followed.
+        self._sprites: ObstacleSprites | None = None
+        self._cells = cells_of(grid)
         self.move_to(grid)
 
     def move_to(self, grid: Grid) -> None:
-        """Start afresh on another grid. The next update covers it."""
-        self._grid = grid
-        self._counts = np.zeros(cells_of(grid).blocked.shape, np.int32)
+        """Start afresh on another grid."""
+        if self._cells.catch_up == self.catch_up:
+            self._cells.catch_up = None
+        self._grid, self._cells = grid, cells_of(grid)
+        self._counts = np.zeros(self._cells.blocked.shape, np.int32)
         self._outlines: dict[BasicSprite, Outline] = {}
         self.footprints.clear()
         self.version += 1
+        self.update()
 
     def add(self, given: Any) -> None:
-        sprites = as_sprites(given, "obstacles")
-        self._excused.difference_update(sprites)
-        if not any(source.given is given and not source.is_spent() for source in self._sources):
-            self._sources.append(ObstacleSource(given, sprites))
+        from .obstacle_sprites import ObstacleSprites  # Only now, as it imports Arcade.
+
+        if self._sprites is None:
+            self._sprites = ObstacleSprites(self._fall_behind)
+        self._sprites.add(given)
+        self.catch_up()
 
     def remove(self, given: Any) -> None:
-        self._excused.update(as_sprites(given, "obstacles"))
-        self._drop([source for source in self._sources if source.given is given])
+        if self._sprites is None:
+            as_sprites(given, "obstacles")
+        else:
+            self._sprites.remove(given)
+            self.catch_up()
 
     def clear(self) -> None:
-        self._drop(self._sources.copy())
-
-    def _drop(self, sources: Iterable[ObstacleSource]) -> None:
-        for source in sources:
-            self._sources.remove(source)
-            source.close()
+        if self._sprites is not None:
+            self._sprites.close()
+            self._sprites = None
+            with self._cells.lock:
+                self._cells.catch_up = None
+                self._follow(dict.fromkeys(self._outlines))
 
     def update(self) -> None:
-        if not self._sources and not self._outlines:
-            return
-        for source in self._sources:
-            source.update()
-        self._drop([source for source in self._sources if source.is_spent()])
-        # A hit box gives the same list until it changes, so comparing these is one quick pass.
-        outlines = {
-            sprite: sprite.hit_box.get_adjusted_points()
-            for source in self._sources
-            for sprite in source.sprites
-        }
-        for sprite in self._excused:
-            outlines.pop(sprite, None)
-        if outlines != self._outlines:
-            self._follow(outlines)
+        """Look at every sprite, as one that is given a new hit box tells nobody."""
+        if self._sprites is not None:
+            self._sprites.drop_the_dead()
+            self.catch_up(with_all=True)
 
-    def _follow(self, outlines: dict[BasicSprite, Outline]) -> None:
+    def catch_up(self, with_all: bool = False) -> None:
+        """Follow the sprites that are known to have changed."""
+        sprites = self._sprites
+        if sprites is None:
+            return
+        with self._cells.lock:
+            sprites.poll()
+            self._cells.catch_up = self.catch_up if sprites.needs_polling else None
+            if with_all or sprites.was_cleared:
+                sprites.changed, sprites.was_cleared = {}, False
+                # A hit box gives the same list until it changes, so comparing these is quick.
+                outlines = {each: each.hit_box.get_adjusted_points() for each in sprites}
+                if outlines != self._outlines:
+                    self._follow(dict.fromkeys(self._outlines) | outlines)
+            elif sprites.changed:
+                changed, sprites.changed = sprites.changed, {}
+                self._follow(
+                    {
+                        each: each.hit_box.get_adjusted_points() if each in sprites else None
+                        for each in changed
+                    }
+                )
+
+    def _fall_behind(self) -> None:
+        self._cells.catch_up = self.catch_up
+
+    def _follow(self, outlines: Mapping[BasicSprite, Outline | None]) -> None:
+        """None is for a sprite that is no obstacle now."""
         touched = []
-        for sprite in self._outlines | outlines:
-            outline = outlines.get(sprite, ())
-            if outline is not self._outlines.get(sprite):
-                touched += self._place(sprite, footprint_of(outline, self._grid, LEEWAY))
-        self._outlines = outlines
+        for sprite, outline in outlines.items():
+            if outline is self._outlines.get(sprite):
+                continue
+            if outline is None:
+                del self._outlines[sprite]
+            else:
+                self._outlines[sprite] = outline
+            touched += self._place(sprite, footprint_of(outline or (), self._grid, LEEWAY))
         self.version += bool(touched)
         # Only now, so that a cell that one obstacle hands to another never opens.
-        cells = cells_of(self._grid)
+        cells = self._cells
         for footprint in touched:
             cells.write(cells.covered, footprint.box, self._counts[window(footprint.box)] > 0)
 

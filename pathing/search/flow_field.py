@@ -35,7 +35,7 @@ class FlowField:
 
     def _seed(self) -> None:
         nav_graph = self._nav_graph
-        if self._version != nav_graph.cells.version:
+        if self._version != nav_graph.cells.current().version:
             nav_graph.sync()
             self._version = nav_graph.version
             nodes = {

@@ -85,6 +85,8 @@ class Grid(CellGrid):
 
     def _nav_graph(self, radius: float, terrain_costs: TerrainCosts) -> tuple[NavGraph, float]:
         """The nav_graph for a body, in step with every edit, and the checked radius."""
+        if self._cells.catch_up:  # As `current` does, less a call that would slow a short query.
+            self._cells.catch_up()
         latest = self._latest
         if latest is None or radius is not self._latest_radius or terrain_costs is not None:
             checked = self._cells.check_radius(radius)
@@ -98,7 +100,7 @@ class Grid(CellGrid):
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The open cells that are one step from this one, under the diagonal rule."""
         column, row = self._check_cell(cell)
-        is_open = ~self._cells.blocked[row + 1 + STEP_Y, column + 1 + STEP_X]
+        is_open = ~self._cells.current().blocked[row + 1 + STEP_Y, column + 1 + STEP_X]
         moves = ALLOWED[self._cells.rule, np.packbits(is_open, bitorder="little")[0]]
         steps = enumerate(zip(STEP_X.tolist(), STEP_Y.tolist(), strict=True))
         return [(column + x, row + y) for direction, (x, y) in steps if moves >> direction & 1]
@@ -159,7 +161,7 @@ class Grid(CellGrid):
     ) -> bool:
         """Whether a body can go straight from `a` to `b`. Touching a wall is allowed."""
         a, b = as_point(a, "a"), as_point(b, "b")
-        radius = self._cells.check_radius(radius)
+        radius = self._cells.current().check_radius(radius)
         layer = self._nav_graphs.get(0, terrain_costs).layer
         layer.sync()
         return sees(layer.costmap, a, b, radius)

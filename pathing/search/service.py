@@ -58,7 +58,7 @@ class PathService:
         cells, nav_graphs, _ = search_state(self.grid)
         ends = as_point(start, "start"), as_point(goal, "goal")
         radius = cells.check_radius(radius)
-        with cells.lock:
+        with cells.current().lock:
             nav_graph = nav_graphs.get(radius, terrain_costs)
             # Building a graph cannot be cut into slices, so keep that out of `update`.
             if nav_graph.version < 0:
@@ -70,7 +70,7 @@ class PathService:
         self.work = 0
         if self.busy:
             began = time.perf_counter()
-            with search_state(self.grid).cells.lock:
+            with search_state(self.grid).cells.current().lock:
                 self.work = self._queue.scheduler.run(self._budget)
             self.search_milliseconds = (time.perf_counter() - began) * 1000
 

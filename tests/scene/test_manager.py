@@ -82,6 +82,47 @@ def test_from_tilemap_follows_scaling_and_offset(tmp_path, scaling, offset):
         GridManager.from_tilemap(tile_map, ["Wals"])
 
 
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("scaling", [0.5, 1.5, 3])
+def test_from_tilemap_follows_a_layers_own_scaling(tmp_path, scaling, killed):
+    path = write_map(tmp_path, "#..# .#.. ...#")
+    tile_map = arcade.load_tilemap(path, layer_options={"Tiles": {"scaling": scaling}}, lazy=True)
+    walls = tile_map.sprite_lists["Tiles"]
+    if killed:
+        walls[0].kill()
+    grid = GridManager.from_tilemap(tile_map, "Tiles").grid
+    assert grid.cell_size == 32 * scaling and grid.cell_at((127, 95))
+    blocked = {grid.center_of((column, row)) for row, column in np.argwhere(grid.blocked).tolist()}
+    assert blocked == {wall.position for wall in walls}
+
+
+@pytest.mark.parametrize("options", [{"scaling": 2}, {"scaling": 3, "offset": (-45, 7)}])
+@pytest.mark.parametrize("name", ["Tiles", "Things"])
+@pytest.mark.parametrize("sized", [{"y": 0}, {"y": 32, "gid": 1}])
+def test_a_layers_own_options_give_the_walls_that_the_maps_would(tmp_path, options, name, sized):
+    line = [{"x": 0, "y": 0}, {"x": 70, "y": 0}]
+    objects = [
+        shape(1, 0, 0, text={"text": "hi"}),
+        shape(2, 96, 0, width=32, height=32) | sized,
+        shape(3, 5, 80, polyline=line),
+    ]
+    path = write_map(tmp_path, "#..# .#.. ...#", objects)
+
+    def walls(**given):
+        grid = GridManager.from_tilemap(arcade.load_tilemap(path, lazy=True, **given), name).grid
+        return [grid.center_of((column, row)) for row, column in np.argwhere(grid.blocked).tolist()]
+
+    assert len(walls(**options)) == 4
+    assert walls(layer_options={name: options}) == walls(**options)
+
+
+def test_walls_that_the_game_resized_do_not_change_the_cells(tmp_path):
+    tile_map = arcade.load_tilemap(write_map(tmp_path, "#..# .#.. ...#"), lazy=True)
+    for wall in tile_map.sprite_lists["Tiles"]:
+        wall.scale = 0.9
+    assert picture_of(GridManager.from_tilemap(tile_map, "Tiles").grid) == "#..# .#.. ...#"
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -95,6 +136,7 @@ def test_from_tilemap_follows_scaling_and_offset(tmp_path, scaling, offset):
         (lambda: GridManager.from_sprites([(1, 2)], cell_size=1, size=(2, 2)), "walls must be"),
         (lambda: GridManager(Grid([[0]])).add_obstacles(None), "obstacles must be"),
         (lambda: GridManager(Grid([[0]])).add_walls(object()), "physics must be"),
+        (lambda: GridManager(Grid([[0]])).remove_obstacles(3), "obstacles must be"),
         (lambda: GridManager(Grid([[0]])).wall_mask({"lava": 1}), "unknown terrain"),
     ],
 )

@@ -180,3 +180,118 @@ def test_walls_follow_reloads_without_growing_and_go_on_close(tmp_path):
     manager.update()
     assert not engine.space.shapes
     assert not engine.space.bodies
+
+
+def shoot(engine, kind, position=(16, 16), **options):
+    sprite = arcade.SpriteSolidColor(8, 8, *position)
+    engine.add_sprite(sprite, collision_type=kind, moment_of_inertia=math.inf, **options)
+    engine.set_velocity(sprite, (200, 0))
+    return sprite
+
+
+def engine_with_a_wall(**options):
+    engine = arcade.PymunkPhysicsEngine()
+    manager = GridManager(Grid([[0, 0, 0, 0, 0], [0, 0, 1, 0, 0], [0] * 5], cell_size=32))
+    manager.add_walls(engine, **options)
+    return manager, engine
+
+
+def play(engine, steps=40):
+    for _ in range(steps):
+        engine.step()
+
+
+@pytest.mark.parametrize("walls_first", [False, True])
+def test_walls_are_not_taken_for_the_games_first_type(walls_first):
+    manager, engine = GridManager(Grid([[0, 0, 1, 0]], cell_size=32)), arcade.PymunkPhysicsEngine()
+    if walls_first:
+        manager.add_walls(engine)
+    engine.add_collision_handler("enemy", "player", begin_handler=lambda *_: False)
+    manager.add_walls(engine)
+    player = shoot(engine, "player")
+    play(engine)
+    assert player.right == pytest.approx(64, abs=1)
+
+
+def test_sprites_that_have_no_type_are_not_taken_for_walls():
+    _, engine = engine_with_a_wall()
+    hits = []
+    engine.add_collision_handler("bullet", "wall", post_handler=lambda *hit: hits.append(hit))
+    engine.add_sprite_list([arcade.SpriteSolidColor(8, 8, 32, 16)])
+    bullet = shoot(engine, "bullet")
+    play(engine, 10)
+    assert engine.get_physics_object(bullet).body.velocity.x < 150 and not hits
+
+
+@pytest.mark.parametrize("phase", ["begin", "pre", "post", "separate"])
+@pytest.mark.parametrize("name", ["wall", "rock"])
+def test_handlers_get_a_sprite_that_stands_for_the_wall(phase, name):
+    manager, engine = engine_with_a_wall(collision_type=name)
+    hits = []
+
+    def handler(bullet, wall, arbiter, space, data):
+        hits.append((bullet, wall.rect.lrbt, wall.properties["class"]))
+        wall.kill()
+        return True
+
+    engine.add_collision_handler("bullet", name, **{f"{phase}_handler": handler})
+    bullet = shoot(engine, "bullet", (16, 48))
+    play(engine)
+    assert bullet.right == pytest.approx(64, abs=1)
+    manager.close()
+    assert set(hits) == {(bullet, (64, 96, 32, 64), name)}
+    assert list(engine.sprites) == [bullet]
+
+
+def test_friction_and_elasticity_apply_to_old_and_new_shapes():
+    manager, engine = engine_with_a_wall()
+    manager.add_walls(engine, friction=0.6, elasticity=1)
+    manager.grid.set_blocked((2, 0))
+    manager.update()
+    assert {(shape.friction, shape.elasticity) for shape in engine.space.shapes} == {(0.6, 1)}
+    ball = shoot(engine, "ball", elasticity=0.5)
+    play(engine, 20)
+    assert engine.get_physics_object(ball).body.velocity.x == pytest.approx(-100, abs=1)
+
+
+def test_a_bare_space_takes_a_number():
+    manager, space = walled([[0, 1]])
+    assert 0 not in {shape.collision_type for shape in space.shapes}
+    manager.add_walls(space, collision_type=7)
+    assert {shape.collision_type for shape in space.shapes} == {7}
+
+
+@pytest.mark.parametrize(
+    ("physics", "options"),
+    [
+        (pymunk.Space, {"collision_type": "rock"}),
+        (pymunk.Space, {"collision_type": -1}),
+        (arcade.PymunkPhysicsEngine, {"collision_type": None}),
+        (arcade.PymunkPhysicsEngine, {"friction": -1}),
+        (arcade.PymunkPhysicsEngine, {"elasticity": math.nan}),
+    ],
+)
+def test_bad_wall_settings_are_named(physics, options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        GridManager(Grid([[0]])).add_walls(physics(), **options)
+
+
+def test_arcades_top_down_demo_plays_with_our_walls(window, capsys):
+    """Its own handlers and sprites, with its walls taken out of the engine."""
+    from arcade.examples.pymunk_demo_top_down import GameView
+
+    game = GameView()
+    game.setup()
+    engine, player = game.physics_engine, game.player_sprite
+    for wall in game.wall_list:
+        engine.remove_sprite(wall)
+    manager = GridManager.from_sprites(
+        game.wall_list, origin=(-32, -32), cell_size=64, size=(16, 11)
+    )
+    manager.add_walls(engine, friction=0.6)
+    game.on_mouse_press(player.center_x, 0, arcade.MOUSE_BUTTON_LEFT, 0)
+    game.on_key_press(arcade.key.LEFT, 0)
+    for _ in range(90):
+        game.on_update(1 / 60)
+    assert (capsys.readouterr().out, len(game.bullet_list)) == ("Wall\n", 0)
+    assert player.left == pytest.approx(32, abs=2)

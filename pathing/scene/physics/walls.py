@@ -16,6 +16,7 @@ from ..collector import collector_held
 from ..footprints import Footprint
 from ..obstacles import Obstacles
 from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
+from .wall_shapes import Surface, WallShape
 
 if TYPE_CHECKING:
     from arcade import BasicSprite
@@ -95,7 +96,10 @@ class Doors:
 class Walls:
     """The shapes in one space. Only those near a change are planned again."""
 
-    def __init__(self, physics: Any, obstacles: Obstacles, kinds: WallKinds) -> None:
+    def __init__(
+        self, physics: Any, obstacles: Obstacles, kinds: WallKinds, surface: Surface
+    ) -> None:
+        self._surface = surface
         self.space = space_of(physics)
         self._body = pymunk.Body(body_type=pymunk.Body.STATIC)
         self.space.add(self._body)
@@ -105,11 +109,16 @@ class Walls:
         self._version = -1
         self._kinds: NDArray[np.uint8] = np.empty((0, 0), np.uint8)  # With the rim all round.
         self._pieces: Pieces = np.empty((0, 6), np.int64)
-        self._shapes: dict[tuple[int, ...], pymunk.Poly] = {}  # By piece, with its kind last.
+        self._shapes: dict[tuple[int, ...], WallShape] = {}  # By piece, with its kind last.
 
     def close(self) -> None:
         self.space.remove(*self._shapes.values(), self._body)
         self._shapes.clear()
+
+    def resurface(self, surface: Surface) -> None:
+        self._surface = surface
+        for shape in self._shapes.values():
+            shape.take_surface(surface)
 
     def update(self, grid: Grid) -> None:
         boxes = self._doors.update()
@@ -173,13 +182,14 @@ class Walls:
         self.space.remove(*map(self._shapes.pop, gone))
         self.space.add(*(self._new_shape(grid, piece) for piece in added))
 
-    def _new_shape(self, grid: Grid, piece: tuple[int, ...]) -> pymunk.Poly:
+    def _new_shape(self, grid: Grid, piece: tuple[int, ...]) -> WallShape:
         size, (left, bottom) = grid.cell_size, grid.origin
         corners = [
             (left + (x - RIM - 1) * size, bottom + (y - RIM - 1) * size)
             for x, y in corners_of(piece)
         ]
-        shape = self._shapes[piece] = pymunk.Poly(self._body, corners)
+        shape = self._shapes[piece] = WallShape(self._body, corners)
+        shape.take_surface(self._surface)
         if piece[5] != SOLID:
             shape.filter = pymunk.ShapeFilter(categories=self._wall_kinds.category(piece[5]))
         return shape

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 from ...checks import Cell, PointLike, as_number
 from ...grid.links import Link
 from ...search.grid import Grid, TerrainCosts
-from ..footprints import grid_of_sprites, grid_of_tilemap
+from ..footprints import grid_of_sprites
 from ..level.level import Level
 from ..level.level_grid import LevelGrid
 from ..obstacles import Obstacles
 from ..physics.wall_plan import WallKinds
+from ..tilemaps import grid_of_tilemap
 
 if TYPE_CHECKING:
     import arcade
@@ -63,7 +64,7 @@ class GridManager:
         *,
         cell_size: float | None = None,
     ) -> GridManager:
-        """The grid of a map from `arcade.load_tilemap`, with that map's scaling and offset.
+        """The grid of a map from `arcade.load_tilemap`, with the scaling and offset it was given.
 
         `obstacles` names the layers or groups whose sprites and shapes block.
         """
@@ -98,7 +99,6 @@ class GridManager:
         while self._walls:
             self._walls.pop().close()
         self._obstacles.clear()
-        self._obstacles.update()
         if GridManager._instance is self:
             GridManager._instance = None
 
@@ -123,26 +123,48 @@ class GridManager:
     def add_obstacles(self, sprites: Sprites) -> None:
         """Close the cells under a sprite, or a `SpriteList` or list of them, for every agent.
 
-        Each `update` follows their moves, turns and sizes, `kill()`, and changes to the list.
+        The grid follows their moves, turns and sizes, `kill()`, and changes to the list: the very
+        next query sees each. Physics walls, and a new `hit_box`, wait for the next `update`.
         """
-        self._obstacles.add(sprites)
-        self._apply_obstacles()
+        self._follow_level()
+        self._obstacles.add(
+            sprites
+        )  # Walls wait for `update`: a crate may be about to get its body.
 
     def remove_obstacles(self, sprites: Sprites) -> None:
         """Stop following sprites, even single ones of a list, and restore what lay beneath."""
+        self._follow_level()
         self._obstacles.remove(sprites)
-        self._apply_obstacles()
 
-    def add_walls(self, physics: arcade.PymunkPhysicsEngine | pymunk.Space) -> None:
+    def add_walls(
+        self,
+        physics: arcade.PymunkPhysicsEngine | pymunk.Space,
+        *,
+        collision_type: str | int = "wall",
+        friction: float = 0,
+        elasticity: float = 0,
+    ) -> None:
         """Give the physics the grid's walls and rim as static shapes, which follow every change.
 
-        Obstacles become walls too, unless they have a body of their own there.
+        Obstacles become walls too, unless they have a body of their own there. A second call for
+        the same physics changes the walls that it has.
+
+        Args:
+            collision_type: The name for an engine's `add_collision_handler`. A handler gets a
+                sprite that stands for the stretch of wall. For a bare space, give a number.
+            friction: As for a pymunk shape. At 0, bodies slide along walls freely.
+            elasticity: As for a pymunk shape. At 1, a ball bounces as well as it can.
         """
-        from ..physics.walls import Walls, space_of  # Only now, as it imports pymunk.
+        from ..physics.wall_shapes import Surface  # Only now, as these import pymunk.
+        from ..physics.walls import Walls, space_of
 
         space = space_of(physics)
-        if not any(walls.space is space for walls in self._walls):
-            self._walls.append(Walls(physics, self._obstacles, self._wall_kinds))
+        surface = Surface.in_physics(physics, collision_type, friction, elasticity)
+        walls = next((walls for walls in self._walls if walls.space is space), None)
+        if walls is None:
+            self._walls.append(Walls(physics, self._obstacles, self._wall_kinds, surface))
+        else:
+            walls.resurface(surface)
         self.update()
 
     def wall_mask(self, terrain_costs: TerrainCosts) -> int:
@@ -156,11 +178,6 @@ class GridManager:
         for walls in self._walls:
             walls.update(self._grid)
 
-    def _apply_obstacles(self) -> None:
-        """Walls wait for `update`: a crate may be about to get its body."""
-        self._follow_level()
-        self._obstacles.update()
-
     def _follow_level(self) -> None:
         if self._level_grid is None:
             return
@@ -168,4 +185,3 @@ class GridManager:
         if self._level_grid.grid is not self._grid:
             self._grid = self._level_grid.grid
             self._obstacles.move_to(self._grid)
-            self._obstacles.update()
