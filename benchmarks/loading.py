@@ -1,6 +1,7 @@
 """Loading and reloading Tiled maps, beside `arcade.load_tilemap`.
 
-Run `python -m benchmarks.loading [grid] [scene] [save] [watch] [leak]`; with none, all run.
+Run `python -m benchmarks.loading [grid] [scene] [save] [watch] [leak] [levels]`; with none,
+all run.
 """
 
 import argparse
@@ -29,6 +30,7 @@ FRAME = 1 / 60
 LAYERS = ("Ground", "Detail")
 FLOORS, KINDS = 48, 64  # gids above FLOORS are walls
 WARM_UP_RELOADS = 300  # enough to fill the grid's log of edits, which is bounded
+LEVEL_CHANGES = 200
 
 MAP = """<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down"
@@ -238,12 +240,59 @@ def bench_leak(folder, options):
             )
 
 
+def _change_levels(path, drawn, close):
+    """Resident MiB after each change of level, in a game that never calls the collector itself."""
+    window = arcade.Window(320, 240, visible=False)
+    player, shield = (arcade.SpriteSolidColor(20, 20, x, 48) for x in (48, 112))
+    doors, samples, navigation = arcade.SpriteList(), [], None
+    for _ in range(LEVEL_CHANGES):
+        if navigation and close:
+            navigation.close()
+            navigation.manager.close()
+        level = pathing.load_level(path)
+        manager, engine = pathing.GridManager.from_level(level), arcade.PymunkPhysicsEngine()
+        doors.clear()
+        doors.append(arcade.SpriteSolidColor(32, 32, 208, 208))
+        manager.add_obstacles(doors)
+        manager.add_obstacles(shield)
+        if drawn:
+            manager.add_walls(engine)
+        navigation = pathing.Navigation(manager, physics=engine)
+        for x in range(10):
+            enemy = arcade.SpriteSolidColor(20, 20, 400 + 32 * x, 400)
+            navigation.add_agent(enemy, speed=140).chase(player)
+        for _ in range(3):
+            navigation.update(FRAME)
+            engine.step(FRAME)
+        if drawn:
+            level.scene.draw()
+            navigation.draw_gizmos()
+        window.flip()
+        samples.append(resident_mib())
+    return samples
+
+
+def bench_levels(folder, options):
+    def row(case):
+        side, drawn, close = case
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            samples = pool.submit(_change_levels, Town(folder, side).path, drawn, close).result()
+        name = f"{side}x{side}, {'with scene, walls and gizmos' if drawn else 'grid and agents'}"
+        peaks = np.reshape(samples, (4, -1)).max(axis=1)
+        return [name, "yes" if close else "no", *(f"{mib:.0f}" for mib in (samples[0], *peaks))]
+
+    cases = [(*level, close) for level in ((48, True), (256, False)) for close in (True, False)]
+    header = ["Level", "`close()`", "First", "To 50", "To 100", "To 150", "To 200"]
+    print_table("Most resident MiB over changes of level", header, map(row, cases))
+
+
 PARTS = {
     "grid": bench_grid,
     "scene": bench_scene,
     "save": bench_save,
     "watch": bench_watch,
     "leak": bench_leak,
+    "levels": bench_levels,
 }
 
 

@@ -1,4 +1,4 @@
-"""What physics walls and obstacles cost a tick: `python -m benchmarks.walls`."""
+"""What physics walls and obstacles cost a tick and a query: `python -m benchmarks.walls`."""
 
 import statistics
 
@@ -8,7 +8,7 @@ import pymunk
 
 from pathing import Grid, GridManager
 
-from .timing import print_table, seconds
+from .timing import best_of, print_table, seconds
 
 
 def town(side: int) -> Grid:
@@ -41,6 +41,35 @@ def measure(side: int) -> list[str]:
     return [*row, f"{1000 * at_rest:.2f} ms"]
 
 
+def measure_queries(count: int) -> list[str]:
+    """A short path beside obstacles at rest, and the first one after an obstacle has moved."""
+
+    def microseconds(container, moving):
+        manager = GridManager(Grid(np.zeros((128, 128)), cell_size=32))
+        grid, towers = manager.grid, container()
+        cells = (divmod(1280 + 3 * number, 128)[::-1] for number in range(count))
+        towers.extend([arcade.SpriteSolidColor(32, 32, *grid.center_of(cell)) for cell in cells])
+        if towers or moving:
+            manager.add_obstacles(towers)
+
+        def queries():
+            for step in range(1000):
+                if moving:
+                    towers[0].center_y = 336 - 32 * (step % 2)
+                grid.find_path((16, 16), (208, 112))
+
+        return 1000 * best_of(9, queries)
+
+    def sprite_list():
+        return arcade.SpriteList(lazy=True)
+
+    times = [microseconds(sprite_list, False), microseconds(list, False)]
+    moved = f"{microseconds(sprite_list, True):.0f} us" if count else ""
+    return [f"{count:,}", *(f"{time:.1f} us" for time in times), moved]
+
+
 if __name__ == "__main__":
     header = ["Map", "Shapes", "`add_walls`", "1 cell", "300 cells", "100 obstacles at rest"]
     print_table("Physics walls", header, map(measure, (256, 1024)))
+    header = ["Obstacles", "In a `SpriteList`", "In a plain list", "After one has moved"]
+    print_table("A short `find_path`", header, map(measure_queries, (0, 100, 1000, 4000)))

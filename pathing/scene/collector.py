@@ -1,8 +1,26 @@
-"""Holding off Python's cycle collector while many objects are made at once."""
+"""When Python's cycle collector runs: not while a level is being made, but between levels."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# So much may lie in dropped levels before they are collected. A pass takes about 0.1 s.
+GARBAGE_BYTES = 24 * 2**20
+CELL_BYTES, SPRITE_BYTES = 90, 1300  # With all that is made for one.
+_made_bytes = 0  # Since the last pass that we asked for.
+
+
+def make_room(new_bytes: int) -> None:
+    """Call before making a large part of a level, to free the levels that the game has dropped.
+
+    They are cycles. The collector goes by the count of objects, and so would leave hundreds of
+    megabytes in a few arrays for dozens of levels.
+    """
+    global _made_bytes
+    if _made_bytes > GARBAGE_BYTES and gc.isenabled():
+        _made_bytes = 0
+        gc.collect()
+    _made_bytes += new_bytes
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import arcade
 
 from ...tiled.drawing.picture import picture_of
 from ...tiled.model import TiledMap
-from ..collector import collector_held
+from ..collector import SPRITE_BYTES, collector_held, make_room
 from .layer_sprites import LayerChange, LayerSprites
 from .tile_styles import Textures
 
@@ -30,7 +30,9 @@ class LevelScene:
         self._names: dict[_LayerKey, str] = {}
         self._textures = Textures()
         with collector_held():
-            for _ in self.apply(self.prepare(tiled_map)):
+            change = self.prepare(tiled_map)
+            make_room(SPRITE_BYTES * sum(len(each.sources) for each in change.layers.values()))
+            for _ in self.apply(change):
                 pass
             if gc.isenabled() and gc.get_count()[0] > _MANY_OBJECTS:
                 gc.collect()  # it owes one long pass: better now than in the middle of play

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from ...checks import Cell, PointLike, as_number
 from ...grid.links import Link
 from ...search.grid import Grid, TerrainCosts
+from ..collector import CELL_BYTES, make_room
 from ..footprints import grid_of_sprites
 from ..level.level import Level
 from ..level.level_grid import LevelGrid
@@ -35,6 +36,7 @@ class GridManager:
                 f"grid must be a pathing.Grid, not {grid!r}; for anything else use "
                 "GridManager.from_level, from_tilemap or from_sprites"
             )
+        make_room(grid.columns * grid.rows * CELL_BYTES)
         self._grid = grid
         self._level_grid: LevelGrid | None = None
         self._obstacles = Obstacles(grid)
