@@ -91,12 +91,12 @@ def load_playable(options: argparse.Namespace) -> Level:
 
 def run(options: argparse.Namespace) -> None:
     level = load_playable(options)
-    if options.headless:
+    if options.headless and sys.platform == "linux":  # Elsewhere, a hidden window stands in.
         os.environ["ARCADE_HEADLESS"] = "True"  # Arcade reads it when first imported.
     try:
         from .ui import app  # Only now, as it imports Arcade, which looks for OpenGL at once.
 
-        window = app.open_window()
+        window = app.open_window(visible=not options.headless)
     except Exception as error:  # pyglet has different errors for each platform and driver.
         advice = "" if options.headless else " With no display, try --headless."
         raise OSError(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import logging
 import os
 import sys
@@ -110,7 +111,9 @@ def _is_same(first: Path, second: Path) -> bool:
 def _print(text: str) -> None:
     try:
         print(_printable(text), flush=True)
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is Windows's word for it.
+            raise
         # The reader has had enough, as `head` does. Python would flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -13,9 +13,11 @@ SIZE, SMALLEST = (1280, 720), (860, 480)
 TICK = 1 / 60
 
 
-def open_window() -> arcade.Window:
+def open_window(visible: bool = True) -> arcade.Window:
     # The art is already smooth, so multisampling would only cost time.
-    window = arcade.Window(*SIZE, TITLE, resizable=True, antialiasing=False, vsync=True)
+    window = arcade.Window(
+        *SIZE, TITLE, resizable=True, antialiasing=False, vsync=True, visible=visible
+    )
     if not window.headless:
         window.set_minimum_size(*SMALLEST)
     return window

@@ -35,6 +35,8 @@ BAD_MAPS = {
     "object 4 'pot': tile gid 99": map_text(objects("a", thing(4, 0, 0, gid=99, name="pot"))),
     "layer 'a': the tile data is damaged": map_text(layer("a", [[1, 1], [1]])),
     "gid is negative": map_text(layer("a", [[-1]])),
+    "missing or not a whole": map_text(layer("a", [[1, "2 3"]])),
+    "damaged .a gid is": map_text(layer("a", [[1, "2x"]])),
     "cannot read the tileset .*gone.tsx": map_text(
         tiles='<tileset firstgid="1" source="gone.tsx"/>'
     ),

@@ -80,8 +80,17 @@ def _decode(layer: Fields, data: Any, count: int) -> NDArray[np.number]:
 
 
 def _decode_csv(text: str, count: int) -> NDArray[np.number]:
+    if not text.strip():
+        return np.zeros(0, np.int64)
     if text.count(",") > count:
         raise ValueError(f"more than the {count:,} tiles that its size needs")
+    # Before NumPy 2.3, `fromstring` stops at a fault with only a warning. `loadtxt` is 4x slower.
+    data = text.encode()
+    fields = b"," + data.translate(None, b" \t\r\n").removesuffix(b",")
+    is_digit = np.frombuffer(b"," + data, np.uint8) >= ord("0")
+    numbers = np.count_nonzero(is_digit[1:] > is_digit[:-1])
+    if fields.translate(None, b"0123456789,") or b",," in fields or fields.count(b",") != numbers:
+        raise ValueError("a gid is negative, missing or not a whole number")
     return _checked(np.fromstring(text.strip(), np.int64, sep=","))
 
 
