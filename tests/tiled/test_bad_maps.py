@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 import zstandard
+from PIL import Image
 
 from pathing import LevelError, load_level
 from pathing.tiled.drawing.picture import picture_of
@@ -61,6 +62,7 @@ BAD_MAPS = {
 @pytest.mark.parametrize("message", BAD_MAPS)
 def test_bad_maps_are_refused_by_name_in_little_memory(write, message):
     load_level(write(layer("a", "1")))  # so that modules imported on first use are not counted
+    Image.init()
     path = save(write(), BAD_MAPS[message])
     tracemalloc.start()
     try:

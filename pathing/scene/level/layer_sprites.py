@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -112,7 +112,7 @@ class LayerSprites(arcade.SpriteList):
         """Make the change, pausing often so that a large one can take several frames."""
         picture, old_tiles = change.picture, self._tiles
         is_kept = change.sources >= 0
-        tiles: list[Any] = [old_tiles[at] if at >= 0 else None for at in change.sources.tolist()]
+        tiles = yield from _rearranged(old_tiles, change.sources)
         self._animations = []
         self._take_settings(picture)
         yield from self._remove([old_tiles[index] for index in change.removed.tolist()])
@@ -205,6 +205,26 @@ class LayerSprites(arcade.SpriteList):
         self._animations = list(animations.values())
         for animation in self._animations:
             animation.show(self._time)
+
+
+def _rearranged(
+    tiles: list[TileSprite], sources: NDArray[np.intp]
+) -> Generator[None, None, list[Any]]:
+    """The tiles at these indices, and None for -1. Most saves keep long runs, which copy fast."""
+    if np.array_equal(sources, np.arange(len(tiles))):
+        return tiles
+    is_new = sources < 0
+    goes_on = (np.diff(sources) == ~is_new[1:]) & (is_new[1:] == is_new[:-1])
+    firsts = np.flatnonzero(np.concatenate([[True], ~goes_on])[: len(sources)])
+    counts = np.diff(firsts, append=len(sources))
+    arranged: list[Any] = []
+    for batch in _batches(np.arange(len(firsts))):
+        for first, count in zip(
+            sources[firsts[batch]].tolist(), counts[batch].tolist(), strict=True
+        ):
+            arranged += [None] * count if first < 0 else tiles[first : first + count]
+        yield
+    return arranged
 
 
 def _batches(indices: NDArray[np.intp]) -> Iterator[list[int]]:

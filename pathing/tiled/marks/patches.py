@@ -20,7 +20,14 @@ from ..model import (
     TileLayer,
 )
 from ..raster import Outline
-from ..shapes import Placement, collision_outline, object_outline, place_in_cell, place_object
+from ..shapes import (
+    Placement,
+    collision_outline,
+    object_outline,
+    place_in_cell,
+    place_object,
+    shape_corners,
+)
 from .links import is_link
 from .names import check_names
 from .tags import BLOCKING_PROPERTIES, CLASS_MEANINGS, Basis, Rules, Tags, Verdict, marks_of
@@ -191,14 +198,12 @@ class Survey:
             and any(meaning_of(item.name).blocks for item in layer.objects)
         )
         for item in layer.objects:
-            whole = object_outline(item, layer, self._projection)
-            if len(whole.points) < 2 or item.text or is_link(item):
+            if _is_point(item) or item.text or is_link(item):
                 continue
             tags = self._rules.tags_of(item, "object")
             shapes: list[Outline] = []
             if item.tile:
                 tags, shapes = self._tile_tags(item.tile.tile, tags, layer_tags)
-                shapes = _placed(shapes, place_object(item, item.tile, layer, self._projection))
             elif has_markers and self._looks_like_marker(item):
                 tags = tags.over(_MARKER)
             tags = tags.over(layer_tags)
@@ -206,9 +211,16 @@ class Survey:
             if tags.blocks is None and self._rules.by_convention and names_a_wall(item.name):
                 tags = tags._replace(verdict=Verdict(True, "being named as walls"))
             self._note(layer, "object", tags, 1)
-            for effect, outlines in _footprints(tags, whole, shapes):
-                self._add_outlines(effect, outlines, layer.place)
-                self.ground_objects.add(item)
+            if _has_effect(tags):
+                self._add_object(item, layer, tags, shapes)
+
+    def _add_object(self, item: MapObject, layer: Layer, tags: Tags, shapes: list[Outline]) -> None:
+        if item.tile and shapes:
+            shapes = _placed(shapes, place_object(item, item.tile, layer, self._projection))
+        whole = object_outline(item, layer, self._projection)
+        for effect, outlines in _footprints(tags, whole, shapes):
+            self._add_outlines(effect, outlines, layer.place)
+        self.ground_objects.add(item)
 
     def _looks_like_marker(self, item: MapObject) -> bool:
         """Games that name their rectangles "wall" keep spawn points on the same layer."""
@@ -225,6 +237,10 @@ class Survey:
             last.outlines += outlines
         else:
             self.patches.append(Patch(effect, list(outlines), place))
+
+
+def _is_point(item: MapObject) -> bool:
+    return not item.tile and len(item.points or shape_corners(item.shape, item.size)) < 2
 
 
 def _has_effect(tags: Tags) -> bool:
