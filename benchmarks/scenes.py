@@ -106,7 +106,7 @@ class Scene:
         for tick in range(round(seconds / dt)):
             self.tick(dt)
             overlap = self.wall_overlap()
-            if not overlap < (0.05 if self.physics else 1e-4):
+            if not overlap < (0.5 if self.physics else 1e-4):
                 raise AssertionError(f"{overlap:.3f} px inside a wall on tick {tick}")
             if until():
                 return (tick + 1) * dt

@@ -9,7 +9,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from .scenes import TICK, TILE, Mask, Scene, centre
+from .scenes import TICK, TILE, Mask, Scene, centre, door
 
 Track = NDArray[np.complex128]  # Positions, by tick and agent.
 
@@ -98,6 +98,10 @@ def circle_swap(mover: str = "plain", seed: int = 0) -> Scene:
         start, goal = middle + spoke, middle - spoke
         scene.add((start.real, start.imag)).target_position = goal.real, goal.imag
     return scene
+
+
+def shared_door(mover: str = "plain", seed: int = 0) -> Scene:
+    return door(12, 12, mover, seed)
 
 
 def escorts(mover: str = "plain", seed: int = 0) -> Scene:

@@ -8,7 +8,7 @@ import numpy as np
 from ..grid.kernels.costmap import sees
 from ..grid.kernels.geometry import GOLDEN_ANGLE
 from ..grid.links import Link
-from .kernels.state import WALKING
+from .kernels.transitions import walk
 from .records import AgentRecord
 from .table import AgentTable
 
@@ -35,8 +35,8 @@ def cross(table: AgentTable, record: AgentRecord) -> complex:
     agents.route_next[slot] += 1
     if agents.route_next[slot] < agents.route_last[slot]:
         agents.route_next[slot] += table.crowd.waypoints.link[agents.route_next[slot]] < 0
-    agents.activity[slot], agents.needs_wall_check[slot] = WALKING, True
-    agents.stall_time[slot] = agents.avoidance_offset[slot] = 0
+    agents.needs_wall_check[slot] = True
+    walk(agents, slot)
     return landing
 
 
@@ -46,7 +46,7 @@ def _landing(table: AgentTable, record: AgentRecord, exit: complex) -> complex:
     near = np.abs(agents.position[:count] - exit) < 9 * radius + agents.radius[:count]
     near[record.slot] = False
     others, spacings = agents.position[:count][near], agents.radius[:count][near] + radius
-    for offset in _LANDINGS if agents.avoids[record.slot] else ():
+    for offset in _LANDINGS if agents.layer[record.slot] else ():
         place = exit + 2 * radius * offset
         free = (np.abs(others - place) >= 0.9 * spacings).all()
         if free and sees(costmap, (exit.real, exit.imag), (place.real, place.imag), radius):

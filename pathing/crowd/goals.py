@@ -1,15 +1,15 @@
 """Keeps track of who shares each goal, where it is, and the fields and room that go with it."""
 
-import math
 from collections.abc import Hashable
-from typing import Any
 
 from ..checks import MAX_COORDINATE, Point
 from ..search.grid import search_state
 from ..search.requests import RequestQueue
 from .capacity import measure_capacity
 from .kernels.state import NONE
-from .records import AgentRecord, Goal, GoalGroup
+from .kernels.transitions import close_ranks
+from .kernels.tuning import CREEPING, TARGET_SMOOTHING, TREMBLING
+from .records import AgentRecord, Goal, GoalGroup, Target
 from .shared_field import SharedField
 from .table import AgentTable
 
@@ -18,7 +18,6 @@ CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
 FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make requests.
 MAX_FIELDS = 32
 SMALLEST_CROWD = 4  # Fewer find room at any goal.
-CREEPING, TREMBLING = 0.2, 0.1  # In a chased sprite's radii: a second, and from where it stood.
 
 
 class GoalRegistry:
@@ -30,34 +29,37 @@ class GoalRegistry:
         self._field_of: dict[GoalGroup | None, SharedField] = {}
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
-        self._moving: dict[Goal, None] = {}
+        self._moving: dict[Goal, Target] = {}
         self._free_indices: list[int] = []
-        self._thinned: dict[GoalGroup, None] = {}  # Those that an agent left after it had arrived.
+        self._thinned: dict[Goal, None] = {}  # Those that an agent left after it had arrived.
         self._unmeasured: dict[GoalGroup, None] = {}  # Those whose `Goals.capacity` is out of date.
 
     def at_point(self, point: Point) -> Goal:
         return self._goals.get(point) or self._add(point, point, None, None)
 
-    def at_sprite(self, target: Any, radius: float, safe_distance: float | None = None) -> Goal:
+    def at_sprite(self, target: Target, safe_distance: float | None = None) -> Goal:
         """To chase, or with a `safe_distance` to flee."""
-        key = ("sprite", id(target), safe_distance)
-        goal = self._goals.get(key) or self._add(key, target.position, target, safe_distance)
-        self._arrays.radius[goal.index], self._moving[goal] = radius, None
+        key = ("sprite", id(target.sprite), safe_distance)
+        goal = self._goals.get(key) or self._add(key, target.centre(), target, safe_distance)
+        self._moving[goal] = target
         return goal
 
-    def _add(self, key: Hashable, position: Point, target: Any, safe: float | None) -> Goal:
+    def _add(
+        self, key: Hashable, position: Point, target: Target | None, safe: float | None
+    ) -> Goal:
+        arrays = self._arrays
         index = self._free_indices.pop() if self._free_indices else len(self._goals)
-        if index == len(self._arrays.radius):
-            self._arrays.resize(2 * index)
+        if index == len(arrays.position):
+            arrays.resize(2 * index)
         goal = self._goals[key] = Goal(key, index, target, safe, self.updates)
-        self._arrays.radius[index] = self._arrays.capacity_step[index] = 0
+        arrays.velocity[index] = arrays.capacity_step[index] = 0
+        arrays.target_id[index] = NONE
         self._place(goal, position)
         return goal
 
     def _place(self, goal: Goal, position: Point) -> None:
         x, y = position
         if abs(x) + abs(y) < MAX_COORDINATE:  # A sprite lost to NaN is sought where it last was.
-            self._arrays.moving[goal.index] = goal.target is not None and goal.position != (x, y)
             goal.position, self._arrays.position[goal.index] = (float(x), float(y)), complex(x, y)
 
     def join(self, record: AgentRecord, goal: Goal) -> None:
@@ -83,8 +85,8 @@ class GoalRegistry:
             self._drop_field(group)
             self._unmeasured.pop(group, None)
             del goal.groups[group.nav_graph]
-        elif agents.finished[record.slot]:
-            self._thinned[group] = None
+        if agents.finished[record.slot] and goal.groups:
+            self._thinned[goal] = None
         if not goal.groups:
             del self._goals[goal.key]
             self._moving.pop(goal, None)
@@ -126,15 +128,25 @@ class GoalRegistry:
             field.goal_field.ready &= not links
 
     def follow_targets(self, dt: float) -> None:
+        for goal, target in self._moving.items() if dt else ():
+            self._follow_target(goal, target, dt)
+
+    def _follow_target(self, goal: Goal, target: Target, dt: float) -> None:
         """A sprite that only creeps or trembles, as a damped body does, counts as standing."""
-        arrays = self._arrays
-        for goal in self._moving:
-            position, size = goal.target.position, arrays.radius.item(goal.index)
-            slack = size * (CREEPING * dt if arrays.moving[goal.index] else TREMBLING)
-            stands = math.dist(position, goal.position) < slack
-            self._place(goal, goal.position if stands else position)
-            if arrays.moving[goal.index]:
-                self._forget_capacity(goal)
+        arrays, index, position = self._arrays, goal.index, target.centre()
+        velocity, shift = arrays.velocity.item(index), complex(*position) - complex(*goal.position)
+        if goal.safe_distance is None:
+            arrays.target_id[index] = target.agent_id()
+        if (
+            target.radius() * (CREEPING * dt if velocity else TREMBLING)
+            < abs(shift)
+            < MAX_COORDINATE
+        ):
+            arrays.velocity[index] += (shift / dt - velocity) * dt / (dt + TARGET_SMOOTHING)
+            self._place(goal, position)
+            self._forget_capacity(goal)
+        else:
+            arrays.velocity[index] = 0
 
     def update(self) -> None:
         self._close_ranks()
@@ -145,11 +157,9 @@ class GoalRegistry:
         self.updates += 1
 
     def _close_ranks(self) -> None:
-        """Those that settled behind a mate that has gone try once more to get nearer."""
-        returns_left = self._table.agents.returns_left
+        """Those that settled behind one that has gone try once more to get nearer."""
         while self._thinned:
-            slots = [record.slot for record in self._thinned.popitem()[0].records]
-            returns_left[slots] = returns_left[slots].clip(min=1)
+            close_ranks(self._table.crowd, self._thinned.popitem()[0].index)
 
     def _forget_capacity(self, goal: Goal) -> None:
         for group in goal.groups.values():
@@ -160,7 +170,7 @@ class GoalRegistry:
         """It is needed only where some have settled."""
         for group in self._unmeasured:
             index = group.goal.index
-            if self._arrays.settled_area[index] and not self._arrays.moving[index]:
+            if self._arrays.settled_area[index] and not self._arrays.velocity[index]:
                 del self._unmeasured[group]
                 measure_capacity(self._table, search_state(self._queue.grid).finder, group)
                 return

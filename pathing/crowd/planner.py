@@ -3,7 +3,6 @@
 import math
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from ..checks import Point
 from ..grid.cell_grid import cells_of
@@ -15,21 +14,26 @@ from ..search.path import Path
 from ..search.requests import Question
 from ..search.scratch import grow_query
 from ..search.service import PathService, queue_of
+from .detours import Detours
 from .goals import GoalRegistry
+from .kernels import transitions
+from .kernels.edits import review_routes
 from .kernels.following import next_aim
-from .kernels.routes import offer_route, renew_routes, review_routes
+from .kernels.routes import offer_route, renew_routes
 from .kernels.state import (
-    FINISHED,
+    MAY_IMPROVE,
+    NEEDS_DETOUR,
     NEEDS_PLAN,
     NONE,
     OFF_FIELD,
+    ON_GROUND,
     ON_LINK,
     PLANNING,
     RESTING,
-    RETURNS,
     WALKING,
 )
-from .records import AgentRecord, Goal
+from .kernels.tuning import GOAL_DRIFT
+from .records import AgentRecord, Goal, Target
 from .shared_field import SharedField
 from .table import AgentTable
 
@@ -46,6 +50,7 @@ class Planner:
         self.goals = GoalRegistry(table, self._queue)
         self._unplanned: dict[AgentRecord, bool] = {}  # True where the old way may be kept.
         self._version = grid.version
+        self._detours = Detours(table)
 
     @property
     def grid(self) -> Grid:
@@ -53,18 +58,22 @@ class Planner:
 
     def go_to(self, record: AgentRecord, point: Point) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
-        agents, slot = self.table.agents, record.slot
+        agents, slot, old = self.table.agents, record.slot, record.group
         drift = abs(complex(*point) - agents.route_goal[slot])
         if record.request is not None and agents.activity[slot] == PLANNING:
-            in_stride = drift <= 0.25 * abs(complex(*point) - agents.position[slot])
-        elif self._is_tracking(record, point):
-            in_stride, agents.activity[slot] = True, WALKING
+            in_stride = drift <= GOAL_DRIFT * abs(complex(*point) - agents.position[slot])
+        elif in_stride := self._is_tracking(record, point):
+            transitions.walk(agents, slot)
         else:
-            in_stride = agents.activity[slot] == WALKING and drift <= 0.25 * agents.remaining[slot]
-        self._join(record, self.goals.at_point(point), 0.0)
-        if not in_stride:
+            in_stride = (
+                agents.activity[slot] == WALKING and drift <= GOAL_DRIFT * agents.remaining[slot]
+            )
+        self._join(record, goal := self.goals.at_point(point), 0.0)
+        if not (in_stride and old):
             self.restart(record)
-        elif drift > record.nav_graph.cells.cell_size / 2:
+            return
+        goal.barred_teams |= old.goal.barred_teams
+        if drift > record.nav_graph.cells.cell_size / 2:
             self._unplanned[record] = False
 
     def _is_tracking(self, record: AgentRecord, point: Point) -> bool:
@@ -76,38 +85,32 @@ class Planner:
         on_its_way = has_route and agents.activity[record.slot] in (RESTING, WALKING)
         return on_its_way and math.dist(point, goal.position) < agents.radius[record.slot]
 
-    def chase(self, record: AgentRecord, target: Any, target_radius: float, stop: float) -> None:
-        self._join(record, self.goals.at_sprite(target, target_radius), stop)
+    def chase(self, record: AgentRecord, target: Target, stop_distance: float) -> None:
+        self._join(record, self.goals.at_sprite(target), stop_distance)
         self.restart(record)
 
-    def flee(self, record: AgentRecord, target: Any, safe_distance: float) -> None:
-        self._join(record, self.goals.at_sprite(target, 0.0, safe_distance), 0.0)
+    def flee(self, record: AgentRecord, target: Target, safe_distance: float) -> None:
+        self._join(record, self.goals.at_sprite(target, safe_distance), 0.0)
         self.restart(record)
 
-    def stop(self, record: AgentRecord) -> None:
+    def stop(self, record: AgentRecord, holds: bool = False) -> None:
         self.goals.leave(record)
-        self._drop_route(record, RESTING)
+        self._cancel(record)
         self._unplanned.pop(record, None)
+        self.table.has_solids |= holds
+        transitions.stand(self.table.agents, record.slot, holds)
 
     def restart(self, record: AgentRecord) -> None:
         """Throw away an agent's route, and plan a new one."""
-        self._drop_route(record, PLANNING)
-        self._unplanned[record] = False
-
-    def _drop_route(self, record: AgentRecord, activity: int) -> None:
-        agents, slot = self.table.agents, record.slot
         self._cancel(record)
-        record.path = None
-        agents.activity[slot], agents.route_next[slot], agents.awake[slot] = activity, NONE, True
-        agents.stall_time[slot] = agents.blocked_time[slot] = agents.milling[slot] = 0
-        agents.finished[slot] = agents.events[slot] = 0
-        agents.returns_left[slot] = RETURNS
+        self._unplanned[record] = False
+        transitions.await_route(self.table.agents, record.slot)
 
     @staticmethod
     def _cancel(record: AgentRecord) -> None:
         if record.request is not None:
             record.request.cancel()
-            record.request = None
+        record.request = record.path = None
 
     def _join(self, record: AgentRecord, goal: Goal, stop_distance: float) -> None:
         self.goals.join(record, goal)
@@ -115,41 +118,49 @@ class Planner:
 
     def _follow_field(self, record: AgentRecord, field: SharedField) -> None:
         self._cancel(record)
-        record.path = None
         self.table.reserve_route(record.slot, FIELD_ROUTE_ROWS)
         self.table.agents.goal_field[record.slot] = field.index
-        self.table.agents.route_age[record.slot] = math.inf
+        self.table.agents.needs_route[record.slot] = True
 
     def change_body(self, record: AgentRecord, radius: float) -> None:
-        """Also moves an agent onto the service's grid, if that is new."""
-        nav_graph = search_state(self.grid).nav_graphs.get(radius, record.terrain_costs)
-        changed, group = nav_graph is not record.nav_graph, record.group
-        self.table.set_body(record, radius, nav_graph)
-        if group is not None:
-            self.goals.join(record, group.goal)
-            if changed and self.table.agents.activity[record.slot] != ON_LINK:
-                self.restart(record)
+        self.table.set_body(record, radius, record.nav_graph)
+        self._choose_graph(record)
+        if record.group is not None:
             self._unplanned[record] = False
+
+    def _choose_graph(self, record: AgentRecord) -> None:
+        """Put an agent on the graph for its size, terrain costs and any detour."""
+        group, radius = record.group, self._radius(record)
+        nav_graph = search_state(self.grid).nav_graphs.get(radius, record.terrain_costs)
+        team = self.table.agents.team.item(record.slot)
+        if group is not None and team in group.goal.barred_teams:
+            nav_graph = self._detours.graph_for(nav_graph, team)
+        if nav_graph is not record.nav_graph:
+            self.table.set_body(record, radius, nav_graph)
+            if group is not None:
+                self.goals.join(record, group.goal)
+                self._cancel(record)
 
     def move_to(self, grid: Grid) -> None:
         """Carry on with another grid, as when a reload resizes the map."""
         self._queue.move_to(grid)
-        self._version = grid.version
+        self._version, self._detours = grid.version, Detours(self.table)
+        nav_graphs = search_state(grid).nav_graphs
         for record in self.table.records:
-            record.nav_graph = search_state(grid).nav_graphs.get(
-                self._radius(record), record.terrain_costs
-            )
+            record.nav_graph = nav_graphs.get(self._radius(record), record.terrain_costs)
         self.table.renumber_graphs()
+        self.table.agents.needs_wall_check[:] = True
         for record in self.table.records:
-            self.change_body(record, self._radius(record))
-            if record.group is not None and self.table.agents.activity[record.slot] != ON_LINK:
-                self.restart(record)
+            if record.group is not None:
+                self.goals.join(record, record.group.goal)
+                if self.table.agents.activity[record.slot] != ON_LINK:
+                    self.restart(record)
 
     def _radius(self, record: AgentRecord) -> float:
         return self.table.agents.radius.item(record.slot)
 
     def follow_edits(self) -> bool:
-        """Bring nav_graphs up to date and flag the agents whose way changed. True if any edit."""
+        """Bring graphs up to date and flag the agents whose way changed. True if any edit."""
         cells = cells_of(self.grid)
         if self._version == cells.version:
             return False
@@ -157,37 +168,48 @@ class Planner:
             nav_graph.sync()
         changes = cells.changes_since(self._version)
         self._version = cells.version
-        corner = complex(*cells.origin) - (1 + 1j) * cells.cell_size
-        for box, *kinds in changes if len(changes) <= SEPARATE_REVIEWS else [_merged(changes)]:
-            low, high = (corner + complex(*xy) * cells.cell_size for xy in (box[:2], box[2:]))
-            review_routes(self.table.crowd, (low, high), *kinds)
+        self._review(NONE, changes)
         self.goals.follow_edits(links=any(change.links for change in changes))
         return True
 
+    def _review(self, graph: int, changes: list[Change]) -> None:
+        size = self.grid.cell_size
+        corner = complex(*self.grid.origin) - (1 + 1j) * size
+        for box, *kinds in changes if len(changes) <= SEPARATE_REVIEWS else [_merged(changes)]:
+            low, high = (corner + complex(*xy) * size for xy in (box[:2], box[2:]))
+            review_routes(self.table.crowd, graph, (low, high), *kinds)
+
     def handle_request(self, record: AgentRecord, events: int) -> None:
         """Act on a kernel's call for a plan."""
-        group = record.group
+        agents, group = self.table.agents, record.group
         if group is None:
             return
+        team = agents.team.item(record.slot)
+        if events & NEEDS_DETOUR and team not in group.goal.barred_teams:
+            group.goal.barred_teams.add(team)
+            self._unplanned |= dict.fromkeys(group.records, False)
+        if events & NEEDS_PLAN and agents.activity[record.slot] == PLANNING:
+            self.restart(record)
+        elif events & (NEEDS_PLAN | MAY_IMPROVE):
+            self._unplanned[record] = not events & NEEDS_PLAN and self._unplanned.get(record, True)
         if not events & OFF_FIELD:
-            optional = not events & NEEDS_PLAN and self._unplanned.get(record, True)
-            self._unplanned[record] = optional
-        elif not locate(record.nav_graph.graph, self._position(record), self._radius(record))[0]:
+            return
+        if not locate(record.nav_graph.graph, self._position(record), self._radius(record))[0]:
             self._give_up(record)
         elif field := self.goals.field_of(group):
             field.wanted = True
 
     def _position(self, record: AgentRecord) -> Point:
-        position = self.table.agents.position.item(record.slot)
+        """Where an agent's routes begin."""
+        agents, slot = self.table.agents, record.slot
+        position = (agents.position if agents.footing[slot] == ON_GROUND else agents.exit).item(
+            slot
+        )
         return position.real, position.imag
 
     def _give_up(self, record: AgentRecord) -> None:
-        """The body fits nowhere. It tries again after the next edit."""
-        agents, slot = self.table.agents, record.slot
-        news = not agents.finished[slot]
-        self._drop_route(record, RESTING)
-        agents.finished[slot], agents.route_complete[slot] = True, False
-        agents.events[slot] = FINISHED * news
+        self._cancel(record)
+        transitions.give_up(self.table.agents, record.slot)
 
     def path_of(self, record: AgentRecord) -> Path | None:
         field = self.goals.field_of(record.group)
@@ -205,6 +227,9 @@ class Planner:
 
     def update(self, dt: float) -> None:
         self.goals.follow_targets(dt)
+        for nav_graph, changes in self._detours.update(dt):
+            self._queue.forget_answers()
+            self._review(self.table.nav_graphs.index(nav_graph), changes)
         if self._unplanned:
             self._plan_some()
         self.goals.update()
@@ -221,10 +246,13 @@ class Planner:
                 continue
             if allowance <= 0:
                 return
+            if group.goal.barred_teams or record.nav_graph.layer.is_detour:
+                self._choose_graph(record)
+                group = record.group or group
             field = self.goals.field_of(group)
             if field is None and (field := self.goals.add_field(group)):
-                for mate in group.records:
-                    self._follow_field(mate, field)
+                for member in group.records:
+                    self._follow_field(member, field)
             if field is not None:
                 self._follow_field(record, field)
                 del self._unplanned[record]

@@ -44,13 +44,18 @@ class SharedField:
         self._made_for: tuple[int, float, float, int] | None = None
 
     def _state(self) -> tuple[int, float, float, int]:
-        """All that the field depends on: the goal's node and cell, and the grid's version."""
+        """All that the field depends on: the goal's node and cell, and the graph's revision."""
         (x, y), cells = self.goal.position, self.nav_graph.cells
         column, row = (
             (x - cells.origin[0]) // cells.cell_size,
             (y - cells.origin[1]) // cells.cell_size,
         )
-        return locate(self.nav_graph.graph, (x, y), self._radius)[0], column, row, cells.version
+        return (
+            locate(self.nav_graph.graph, (x, y), self._radius)[0],
+            column,
+            row,
+            self.nav_graph.revision,
+        )
 
     def is_stale(self) -> bool:
         if self.wanted or self._made_for != self._state():
@@ -79,7 +84,7 @@ class SharedField:
             yield from self._plan_escape(position, safe_distance)
         if self._made_for is not None and self._made_for[-1] != state[-1]:
             agents = self._table.agents
-            agents.route_age[agents.goal_field == self.index] = math.inf
+            agents.needs_route[agents.goal_field == self.index] = True
         self._made_for, goal_field.ready = state, True
         goal_field.goal_x, goal_field.goal_y = position
 

@@ -1,6 +1,7 @@
 """Keeps the crowd's arrays: a slot for each agent, and a block of waypoints for its route."""
 
 import math
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -8,39 +9,17 @@ from ..checks import Point
 from ..search.grid import TerrainCosts
 from ..search.nav_graph import NavGraph
 from ..search.scratch import new_query
-from .kernels.state import (
-    CAPACITY_STEPS,
-    FINISHED,
-    LINK_REACHED,
-    MAY_IMPROVE,
-    NEEDS_PLAN,
-    NONE,
-    OFF_FIELD,
-    RELOCATED,
-    STUCK,
-    TARGET_REACHED,
-    Agents,
-    Crowd,
-    Goals,
-    Neighbours,
-    Waypoints,
-)
-from .kernels.stepping import LOOK_INTERVAL
+from .kernels import state
+from .kernels.state import CAPACITY_STEPS, NONE, Agents, Crowd, Goals, Neighbours, Waypoints
+from .kernels.tuning import LONGEST_STEP, LOOK_INTERVAL
 from .records import AgentRecord
 
 PAIRS_PER_AGENT = 24  # A packed crowd has about 4. Beyond this, pairs wait for a later step.
 USUAL_SPREAD = 1.5  # Agents up to this many times the median radius count as usual.
+SEEN_AHEAD = 16  # The most that an agent steers clear of at once.
+SHORTEST_STEP = 1 / 500  # Seconds. It bounds the work that one very fast agent can cause.
 # The frequent events are reported only to those who listen.
-RARE_EVENTS = (
-    TARGET_REACHED
-    | FINISHED
-    | STUCK
-    | LINK_REACHED
-    | NEEDS_PLAN
-    | MAY_IMPROVE
-    | OFF_FIELD
-    | RELOCATED
-)
+RARE_EVENTS = ~(state.PATH_CHANGED | state.WAYPOINT_REACHED)
 
 
 class AgentTable:
@@ -52,13 +31,15 @@ class AgentTable:
             agents=self.agents,
             goals=Goals.blank(16, capacity=np.zeros((16, CAPACITY_STEPS))),
             waypoints=Waypoints.blank(1024),
-            neighbours=Neighbours.blank(),
+            neighbours=Neighbours.blank(SEEN_AHEAD),
             graphs=[],
             goal_fields=[],
             query=new_query(),
         )
         self._waypoints_used = 0
         self._sizes_known = True
+        self.teams: dict[Hashable, int] = {None: 0}  # Their numbers in `Agents.team`.
+        self.has_solids = False  # Whether any agent has ever held, or had a team.
         self._joined = 0
         self._make_room(16)
 
@@ -69,15 +50,23 @@ class AgentTable:
         crowd.moved, crowd.reports, neighbours.bin_of, neighbours.members = np.zeros(
             (4, capacity), np.int32
         )
+        neighbours.files = np.zeros(capacity, np.uint64)
         neighbours.places = np.zeros(capacity, complex)
         neighbours.bin_starts = np.zeros(max(2 * capacity, 256) + 1, np.int32)
         neighbours.firsts, neighbours.seconds = np.zeros((2, PAIRS_PER_AGENT * capacity), np.int32)
-        neighbours.spacings, neighbours.shares = np.zeros((2, PAIRS_PER_AGENT * capacity))
+        neighbours.limited = np.zeros(2 * PAIRS_PER_AGENT * capacity, np.int32)
+        neighbours.limit_normals = np.zeros(2 * PAIRS_PER_AGENT * capacity, complex)
+        neighbours.limit_speeds = np.zeros(2 * PAIRS_PER_AGENT * capacity)
+        neighbours.standing = np.zeros((PAIRS_PER_AGENT * capacity, 2), np.int32)
+        neighbours.standing_spacings, neighbours.standing_shares = np.zeros(
+            (2, PAIRS_PER_AGENT * capacity)
+        )
+        neighbours.spacings = np.zeros(PAIRS_PER_AGENT * capacity)
 
     def add(
         self, position: Point, radius: float, nav_graph: NavGraph, terrain_costs: TerrainCosts
     ) -> AgentRecord:
-        """A resting agent. The caller sets its speed before the next step."""
+        """An idle agent. The caller sets its speed before the next step."""
         agents, slot = self.agents, len(self.records)
         if slot == len(agents.radius):
             self._make_room(2 * slot)
@@ -89,7 +78,10 @@ class AgentTable:
         self._joined += 1
         agents.position[slot] = agents.game_position[slot] = complex(*position)
         agents.goal[slot] = agents.goal_field[slot] = agents.route_next[slot] = NONE
-        agents.acceleration[slot] = math.inf
+        agents.id[slot] = self._joined
+        agents.acceleration[slot] = agents.speed_limit[slot] = math.inf
+        agents.swerve[slot], agents.heading[slot], agents.direction[slot] = 1, -1j, -1j
+        agents.direction_age[slot] = math.inf
         agents.wanted_events[slot] = RARE_EVENTS
         agents.look_in[slot] = self._joined * 0.618 % 1 * LOOK_INTERVAL  # Not all in one tick.
         self.set_body(record, radius, nav_graph)
@@ -116,7 +108,7 @@ class AgentTable:
         self._sizes_known = False
 
     def renumber_graphs(self) -> None:
-        """List the nav_graphs that are in use, and let go of the rest."""
+        """List the graphs that are in use, and let go of the rest."""
         numbers: dict[NavGraph, int] = {}
         self.agents.graph[: len(self.records)] = [
             numbers.setdefault(record.nav_graph, len(numbers)) for record in self.records
@@ -135,6 +127,18 @@ class AgentTable:
                 largest = radii[radii <= USUAL_SPREAD * np.median(radii)].max()
             neighbours.usual_radius = largest
         self._sizes_known = True
+
+    def set_team(self, slot: int, team: Hashable) -> None:
+        self.agents.team[slot] = self.teams.setdefault(team, len(self.teams))
+        self.has_solids |= team is not None
+
+    def longest_step(self) -> float:
+        """Seconds. Where some cannot be passed, nobody may go more than its radius in a step."""
+        count = len(self.records)
+        if not (self.has_solids and count):
+            return LONGEST_STEP
+        rate = (self.agents.speed[:count] / self.agents.radius[:count]).max()
+        return max(1 / max(rate, 1 / LONGEST_STEP), SHORTEST_STEP)
 
     def reserve_route(self, slot: int, rows: int) -> None:
         """See that an agent's block has at least this many rows, keeping its route."""

@@ -1,46 +1,61 @@
 """A grid's cells as seen with one set of terrain costs."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .cells import Cells, window
+from .cells import Cells, Change, window
 from .kernels.costmap import Box, Costmap, pack_walls
 
 TerrainKey = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 
+TOLL = 1e4  # Times a cell's cost. So a detour of up to this many cells is worth taking.
+
 
 class CostLayer:
-    """Keeps a `Costmap` in step with the cells. With no terrain_costs it shares their arrays."""
+    """Keeps a `Costmap` in step with the cells. With no terrain costs it shares their arrays."""
+
+    is_detour = False
 
     def __init__(self, cells: Cells, terrain_costs: TerrainKey) -> None:
         self.cells = cells
         self.terrain_costs = terrain_costs
         self.version = -1
         self.blocked = cells.blocked.copy() if terrain_costs else cells.blocked
+        self.walls = cells.walls.copy() if terrain_costs else cells.walls
         self.costs = cells.costs.copy() if terrain_costs else cells.costs
         self._row_cheapest = np.full(cells.height, np.inf)
         self._row_costliest = np.zeros(cells.height)
-        self.costmap = Costmap(
+        self.costmap = self._new_costmap(self.blocked, self.costs)
+        self.ground = self._new_costmap(self.walls, self.costs)  # Without obstacle sprites.
+
+    def _new_costmap(self, blocked: NDArray[np.bool_], costs: NDArray[np.float64]) -> Costmap:
+        cells = self.cells
+        return Costmap(
             width=cells.width,
             height=cells.height,
             origin_x=cells.origin[0],
             origin_y=cells.origin[1],
             cell_size=cells.cell_size,
             diagonals=cells.rule,
-            blocked=self.blocked.ravel(),
-            wall_bits=np.full(cells.blocked.size // 64 + 1, np.iinfo(np.uint64).max, np.uint64),
-            costs=self.costs.ravel(),
+            blocked=blocked.ravel(),
+            wall_bits=np.full(blocked.size // 64 + 1, np.iinfo(np.uint64).max, np.uint64),
+            costs=costs.ravel(),
         )
 
     def sync(self) -> None:
         if self.version == self.cells.version:
             return
         for change in self.cells.changes_since(self.version):
-            if self.terrain_costs:
-                self._apply_terrain_costs(change.box)
-            if change.costs:
-                self._measure_costs(change.box)
-            pack_walls(self.costmap, change.box)
+            self._refresh(change)
         self.version = self.cells.version
+
+    def _refresh(self, change: Change) -> None:
+        if self.terrain_costs:
+            self._apply_terrain_costs(change.box)
+        if change.costs:
+            self._update_costs(change.box)
+        pack_walls(self.costmap, change.box)
+        pack_walls(self.ground, change.box)
 
     def _apply_terrain_costs(self, box: Box) -> None:
         """Where priced terrains overlap, the costliest counts."""
@@ -48,15 +63,44 @@ class CostLayer:
         override = np.zeros(cells.costs[part].shape)
         for name, cost in self.terrain_costs:
             np.maximum(override, cost, out=override, where=cells.terrain[name][part])
-        walls = np.where(override > 0, np.isinf(override), cells.walls[part])
+        self.walls[part] = walls = np.where(override > 0, np.isinf(override), cells.walls[part])
         self.blocked[part] = walls | cells.covered[part]
         self.costs[part] = np.where(
             (override > 0) & np.isfinite(override), override, cells.costs[part]
         )
 
-    def _measure_costs(self, box: Box) -> None:
-        rows = slice(box[1], box[3])
-        self._row_cheapest[rows] = self.costs[rows, 1:-1].min(axis=1)
-        self._row_costliest[rows] = self.costs[rows, 1:-1].max(axis=1)
+    def _update_costs(self, box: Box) -> None:
+        rows, costs = slice(box[1], box[3]), self.costmap.costs.reshape(self.costs.shape)
+        self._row_cheapest[rows] = costs[rows, 1:-1].min(axis=1)
+        self._row_costliest[rows] = costs[rows, 1:-1].max(axis=1)
         self.costmap.cheapest = self._row_cheapest.min()
         self.costmap.uniform = bool(self.costmap.cheapest == self._row_costliest.max())
+
+
+class TollLayer(CostLayer):
+    """The same ground, but with a huge toll on some cells. Tolls are no edit of the grid."""
+
+    is_detour = True
+
+    def __init__(self, cells: Cells, terrain_costs: TerrainKey) -> None:
+        super().__init__(cells, terrain_costs)
+        self._tolled = np.zeros(cells.blocked.shape, bool)
+        self._nodes = np.empty(0, np.intp)
+        self._tolled_costs = self.costs.copy()
+        self.costmap.costs = self._tolled_costs.ravel()
+
+    def set_tolls(self, nodes: NDArray[np.intp]) -> list[Change]:
+        """Charge these cells and no others. The layer's graph has to `repair` the changes."""
+        changed, self._nodes = np.setxor1d(self._nodes, nodes), nodes
+        self._tolled.flat[changed] ^= True
+        changes = []
+        for row, column in zip(*np.divmod(changed, self.cells.width), strict=True):
+            box = int(column), int(row), int(column) + 1, int(row) + 1
+            changes.append(Change(box, opens=not self._tolled[row, column], costs=True))
+            self._update_costs(box)
+        return changes
+
+    def _update_costs(self, box: Box) -> None:
+        part = window(box)
+        self._tolled_costs[part] = self.costs[part] * np.where(self._tolled[part], TOLL, 1)
+        super()._update_costs(box)

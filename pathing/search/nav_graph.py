@@ -49,7 +49,8 @@ class NavGraph:
 
     def __init__(self, layer: CostLayer, size: int) -> None:
         self.layer, self.cells, self.size = layer, layer.cells, size
-        self.version = -1
+        self.version = -1  # Of the cells, as it last saw them.
+        self.revision = 0  # Goes up with each repair.
         self.links: list[Link] = []  # What each of `graph.links` came from.
         self.link_rows: dict[Link, int] = {}  # The other way round: a row for each.
         self.searched = False
@@ -63,6 +64,7 @@ class NavGraph:
         labels = nodes // 2 + 2 * MAX_CUT_NODES
         return Graph.blank(
             costmap=self.layer.costmap,
+            ground=self.layer.ground,
             width=cells.width,
             radius=math.sqrt(self.size) / 2,
             shift=0.0 if on_corners else 0.5,
@@ -79,11 +81,15 @@ class NavGraph:
         )
 
     def sync(self) -> None:
+        if self.version != self.cells.version:
+            self.layer.sync()
+            self.repair(self.cells.changes_since(self.version))
+            self.version = self.cells.version
+
+    def repair(self, changes: list[Change]) -> None:
+        """Follow changes that its layer already has."""
         cells, graph = self.cells, self.graph
-        if self.version == cells.version:
-            return
-        self.layer.sync()
-        changes = cells.changes_since(self.version)
+        self.revision += 1
         graph.cut_count = 0
         # A box also has a fixed price, about that of 200 cells.
         if len(changes) > 1 and sum(_area(change.box) + 200 for change in changes) > len(
@@ -100,7 +106,6 @@ class NavGraph:
             self.searched = False
         else:
             self.landmarks.repair(opened)
-        self.version = cells.version
 
     def _update_regions(self, moved: list[Box]) -> None:
         graph = self.graph

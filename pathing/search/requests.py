@@ -115,6 +115,9 @@ class RequestQueue:
         nodes = finder.search.visited[: finder.search.visited_count]
         return np.column_stack(nav_graph.place_of(nodes))
 
+    def forget_answers(self) -> None:
+        self._answers.clear()
+
     def _recall(self, job: _Job) -> bool:
         """Answer from memory, if nothing was edited since the same was asked. True if done."""
         if self._answers_version != self._cells.version:

@@ -121,7 +121,7 @@ def test_an_extreme_radius_does_no_harm(radius):
 
 @pytest.mark.parametrize(
     ("name", "bad"),
-    [("speed", 0), *itertools.product(["speed", "radius", "acceleration"], [-5, math.nan, "fast"])],
+    list(itertools.product(["speed", "radius", "acceleration"], [-5, math.nan, "fast"])),
 )
 def test_bad_settings_name_their_cause_and_add_nothing(name, bad):
     scene = room()

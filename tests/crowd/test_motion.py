@@ -18,7 +18,8 @@ def test_it_walks_its_path_at_its_speed_at_any_frame_rate(dt, speed, radius):
     agent = scene.add(centre(1, 3), speed=speed, radius=radius)
     agent.target_position = centre(11, 4)
     length = scene.grid.find_path(centre(1, 3), centre(11, 4), radius=radius).length
-    assert -1e-6 < scene.run(6, agent.is_target_reached, dt) - length / speed < dt + 1e-6
+    time = scene.run(6, agent.is_target_reached, dt)
+    assert length / speed <= time < 1.015 * length / speed + dt  # It keeps a little off corners.
     assert agent.position == pytest.approx(centre(11, 4))
 
 
@@ -99,7 +100,7 @@ def test_only_agents_whose_way_changed_plan_again(listen):
 
 
 @pytest.mark.parametrize("by", ["velocity", "next position"])
-def test_a_game_can_keep_movement_for_itself(by):
+def test_a_game_can_keep_movement_for_itself(window, by):
     scene, walls = Scene(TWO_DOORS), arcade.SpriteList(lazy=True)
     walls.extend(scene.sprite(centre(column, row), 16) for row, column in np.argwhere(TWO_DOORS))
     agent = scene.add(centre(1, 3), move=False)

@@ -6,11 +6,11 @@ not the map, and the bins of one row are one run of `members`.
 
 import math
 
+from ...grid.kernels.vectors import dot
 from ...jit import helper, inline
-from .state import ON_LINK, Crowd, Neighbours
-from .vectors import dot
+from .state import IDLE, NO_LAYER, OFF_MAP, ON_LINK, Crowd, Neighbours, is_walking
+from .tuning import NEAR
 
-NEAR = 1.3  # A pair is near within this many times the sum of its radii.
 MAX_RUN = 48  # Members looked at in one run. Only a heap of agents on one spot has more.
 
 
@@ -56,9 +56,13 @@ def _sort_into_bins(crowd: Crowd) -> bool:
         starts[bin] = 0
     for agent in range(crowd.count):
         neighbours.bin_of[agent] = -1
-        if agents.avoids[agent] and agents.activity[agent] != ON_LINK:
+        is_parked = agents.footing[agent] == OFF_MAP and agents.activity[agent] == IDLE
+        if agents.layer[agent] != NO_LAYER and agents.activity[agent] != ON_LINK and not is_parked:
             neighbours.bin_of[agent] = bin = bin_at(neighbours, agents.position[agent])
             starts[bin] += 1
+            in_file = is_walking(agents, agent) and not agents.scripted[agent]
+            file = agents.goal[agent] << 32 | agents.team[agent] << 2 | agents.layer[agent]
+            neighbours.files[agent] = file if in_file else agent << 32
             any_asleep |= not agents.awake[agent]
     total = 0
     for bin in range(len(starts)):

@@ -2,16 +2,15 @@
 
 import math
 
-from ...grid.kernels.costmap import cell_index, is_open, walk_cost
-from ...grid.kernels.geometry import clamp
+from ...grid.kernels.costmap import NEVER, cell_index, is_open, nearest_wall, walk_cost
 from ...grid.kernels.graph import NARROW, place_of
 from ...grid.kernels.placing import attach
 from ...grid.kernels.regions import region_of
+from ...grid.kernels.vectors import cross, dot, in_cells, in_world, norm, scaled, unit
 from ...jit import Ints, helper, inline, kernel
 from ...search.kernels.polyline import LOOSE, append, restart
 from ...search.kernels.query import place_start, shape_path, trace_field
 from .state import (
-    MAY_IMPROVE,
     NEEDS_PLAN,
     NONE,
     OFF_FIELD,
@@ -21,18 +20,25 @@ from .state import (
     RESTING,
     WALKING,
     Crowd,
+    diameter_of,
     goal_of,
     graph_of,
     has_route,
+    start_of,
 )
-from .vectors import dot, in_cells, in_world, norm
-from .walls import can_walk
+from .transitions import walk
+from .tuning import (
+    BETTER_ROUTE,
+    DETOUR_NEWS,
+    GOAL_DRIFT,
+    NEW_ROUTE_TIME,
+    OLD_ROUTE_TIME,
+    WALL_MARGIN,
+)
 
 FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
-# Per update, plus a share of the crowd, so that no tick is much costlier than another.
+# Reads of fields in one update: this many, and as many again for each `FIELD_READS` squared agents.
 FIELD_READS = 48
-
-Area = tuple[complex, complex]  # The bottom-left and top-right corners.
 
 
 @inline
@@ -44,7 +50,7 @@ def _line_point(crowd: Crowd, index: int) -> complex:
 @helper
 def _cost_ahead(crowd: Crowd, agent: int) -> float:
     agents, waypoints, graph = crowd.agents, crowd.waypoints, graph_of(crowd, agent)
-    here, link, cost = in_cells(graph.costmap, agents.position[agent]), NONE, 0.0
+    here, link, cost = in_cells(graph.costmap, start_of(agents, agent)), NONE, 0.0
     for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
         there = in_cells(graph.costmap, waypoints.position[row])
         if link == NONE:
@@ -58,7 +64,7 @@ def _cost_ahead(crowd: Crowd, agent: int) -> float:
 @helper
 def _is_worth_taking(crowd: Crowd, agent: int, goal: complex, optional: bool) -> bool:
     agents, query = crowd.agents, crowd.query
-    if agents.activity[agent] == PLANNING or query.complete != agents.route_complete[agent]:
+    if not has_route(agents, agent) or query.complete != agents.route_complete[agent]:
         return True
     cell_size = graph_of(crowd, agent).costmap.cell_size
     flees = agents.goal_field[agent] != NONE and crowd.goal_fields[agents.goal_field[agent]].flees
@@ -69,7 +75,53 @@ def _is_worth_taking(crowd: Crowd, agent: int, goal: complex, optional: bool) ->
         return not query.complete and norm(new_end - goal) < norm(old_end - goal) - cell_size / 2
     if not query.complete and norm(new_end - old_end) > cell_size / 2:
         return True
-    return not optional or query.cost < 0.99 * _cost_ahead(crowd, agent)
+    return not optional or query.cost < BETTER_ROUTE * _cost_ahead(crowd, agent)
+
+
+@helper
+def _round_corner(crowd: Crowd, agent: int, index: int) -> tuple[complex, complex, float]:
+    """A point of the path, moved a little off its corner if there is room, and the way on there."""
+    agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
+    point, kinds = _line_point(crowd, index), crowd.query.smoother.line.kinds
+    if kinds[index] >= 0 or kinds[index - 1] >= 0:  # The end of a link.
+        return point, 0j, 0.0
+    into, onward = (
+        unit(point - _line_point(crowd, index - 1)),
+        unit(_line_point(crowd, index + 1) - point),
+    )
+    if costmap.diagonals == NEVER or agents.scripted[agent]:
+        return point, unit(into + onward), 0.0
+    margin = WALL_MARGIN * diameter_of(agents, agent)
+    wider = point + scaled(unit(into - onward), margin)
+    room = (agents.radius[agent] + margin / 2) / costmap.cell_size
+    fits = nearest_wall(costmap, in_cells(costmap, wider), room)[0] >= room
+    return wider if fits else point, unit(into + onward), math.copysign(1.0, cross(onward, into))
+
+
+@helper
+def _store_route(crowd: Crowd, agent: int, size: int, beyond: float) -> float:
+    """Copy the first points of the path to the agent's waypoints. Gives the length of all of it."""
+    agents, waypoints, line = crowd.agents, crowd.waypoints, crowd.query.smoother.line
+    links, after = graph_of(crowd, agent).links, _line_point(crowd, line.size - 1)
+    for index in range(line.size - 1, -1, -1):
+        corner, link = _line_point(crowd, index), line.kinds[index]
+        point, tangent, outside = corner, 0j, 0.0
+        if 0 < index < size - 1:
+            point, tangent, outside = _round_corner(crowd, agent, index)
+        # What lies across a link is never within reach.
+        beyond += (
+            agents.stop_distance[agent] + agents.radius[agent]
+            if link >= 0
+            else norm(after - corner)
+        )
+        row, after = agents.route_first[agent] + index, corner
+        if index < size:
+            waypoints.position[row], waypoints.tangent[row] = point, tangent
+            waypoints.outside[row], waypoints.room[row] = outside, -1.0
+            waypoints.beyond[row], waypoints.link[row] = beyond, NONE
+            if link >= 0 and index + 1 < size:
+                waypoints.link[row], waypoints.link_cost[row] = links.ids[link], links.costs[link]
+    return beyond
 
 
 @kernel
@@ -78,37 +130,27 @@ def offer_route(crowd: Crowd, agent: int, goal: complex, beyond: float, optional
 
     `beyond` is the length of the way after its end, or negative if it ends there.
     """
-    agents, waypoints, line = crowd.agents, crowd.waypoints, crowd.query.smoother.line
-    agents.route_age[agent] = 0
+    agents, line, complete = crowd.agents, crowd.query.smoother.line, crowd.query.complete
+    agents.route_age[agent], agents.needs_route[agent] = 0, False
     if not _is_worth_taking(crowd, agent, goal, optional):
         return False
     first, size = agents.route_first[agent], min(line.size, agents.route_capacity[agent])
     agents.route_final[agent] = beyond < 0 and size == line.size
     if beyond < 0:
-        beyond = norm(goal - _line_point(crowd, line.size - 1)) * crowd.query.complete
-    for index in range(line.size - 1, -1, -1):
-        if line.kinds[index] >= 0:  # What lies across a link is never within reach.
-            beyond += agents.stop_distance[agent] + agents.radius[agent]
-        elif index + 1 < line.size:
-            beyond += norm(_line_point(crowd, index + 1) - _line_point(crowd, index))
-        if index < size:
-            waypoints.position[first + index] = _line_point(crowd, index)
-            waypoints.beyond[first + index] = beyond
-            waypoints.link[first + index] = NONE
-            if line.kinds[index] >= 0 and index + 1 < size:
-                links = graph_of(crowd, agent).links
-                waypoints.link[first + index] = links.ids[line.kinds[index]]
-                waypoints.link_cost[first + index] = links.costs[line.kinds[index]]
+        beyond = norm(goal - _line_point(crowd, line.size - 1)) * complete
+    length = _store_route(crowd, agent, size, beyond)
     # Reading a field again mostly gives the same way, which is no news.
     news = agents.goal_field[agent] == NONE or agents.activity[agent] != WALKING
-    detour = abs(beyond - agents.remaining[agent]) > 0.1 * beyond + 4 * agents.radius[agent]
-    if size > 1 and (news or detour or goal != agents.route_goal[agent]):
+    change = abs(length - agents.remaining[agent]) - 2 * diameter_of(agents, agent)
+    if size > 1 and (news or change > DETOUR_NEWS * length or goal != agents.route_goal[agent]):
         agents.events[agent] |= PATH_CHANGED
+    if change > 0 or goal != agents.route_goal[agent]:  # Else it has only strayed.
+        agents.least_remaining[agent] += length - agents.remaining[agent]
     agents.route_next[agent] = first + (size > 1 and line.kinds[0] < 0)
-    agents.route_last[agent] = first + size - 1
-    agents.finished[agent] &= crowd.query.complete == agents.route_complete[agent]
-    agents.route_complete[agent], agents.route_goal[agent] = crowd.query.complete, goal
-    agents.remaining[agent], agents.activity[agent] = beyond, WALKING
+    agents.route_last[agent], agents.remaining[agent] = first + size - 1, length
+    agents.finished[agent] &= complete == agents.route_complete[agent]
+    agents.route_complete[agent], agents.route_goal[agent] = complete, goal
+    walk(agents, agent)
     return True
 
 
@@ -127,11 +169,11 @@ def _read_field(crowd: Crowd, agent: int) -> None:
     agents, query, graph = crowd.agents, crowd.query, graph_of(crowd, agent)
     goal_field, costmap = crowd.goal_fields[agents.goal_field[agent]], graph.costmap
     radius = agents.radius[agent] / costmap.cell_size
-    placed = place_start(graph, query, in_cells(costmap, agents.position[agent]), radius)
+    placed = place_start(graph, query, in_cells(costmap, start_of(agents, agent)), radius)
     level = goal_field.field.distances[query.start_node]
     if not placed or (level == math.inf and not goal_field.flees):
         agents.events[agent] |= OFF_FIELD
-        agents.route_age[agent] = 0
+        agents.route_age[agent], agents.needs_route[agent] = 0, False
         return
     if level == math.inf or (
         goal_field.flees and agents.finished[agent] and level < goal_field.calm_below
@@ -163,21 +205,24 @@ def _is_stale(crowd: Crowd, agent: int) -> bool:
     agents = crowd.agents
     age, remaining = agents.route_age[agent], agents.remaining[agent]
     if agents.activity[agent] != WALKING:
-        return age == math.inf or agents.activity[agent] == PLANNING
-    if age < 0.1:
+        return agents.needs_route[agent] or agents.activity[agent] == PLANNING
+    if age < NEW_ROUTE_TIME or agents.scripted[agent]:
         return False
     drift = goal_of(crowd, agent) - agents.route_goal[agent]
-    if drift == 0 and agents.route_final[agent]:
-        return age == math.inf
-    late = age > 2.5 or age * agents.speed[agent] > 0.2 * remaining
-    return late or dot(drift, drift) > (0.25 * remaining) ** 2
+    if agents.needs_route[agent] or (drift == 0 and agents.route_final[agent]):
+        return agents.needs_route[agent]
+    late = age > OLD_ROUTE_TIME or age * agents.speed[agent] > GOAL_DRIFT * remaining
+    return late or dot(drift, drift) > (GOAL_DRIFT * remaining) ** 2
 
 
 @kernel
 def renew_routes(crowd: Crowd, dt: float) -> None:
     """Read stale routes off their fields, and ask for a plan for those that have no field."""
     agents = crowd.agents
-    reads, start = FIELD_READS + crowd.count // 48, crowd.next_to_read % max(crowd.count, 1)
+    reads, start = (
+        FIELD_READS + crowd.count // FIELD_READS,
+        crowd.next_to_read % max(crowd.count, 1),
+    )
     for turn in range(start, start + crowd.count):
         agent = turn if turn < crowd.count else turn - crowd.count
         if agents.goal[agent] == NONE or agents.activity[agent] == ON_LINK:
@@ -188,7 +233,7 @@ def renew_routes(crowd: Crowd, dt: float) -> None:
         if agents.goal_field[agent] == NONE:
             if agents.activity[agent] == WALKING:
                 agents.events[agent] |= NEEDS_PLAN
-                agents.route_age[agent] = 0
+                agents.route_age[agent], agents.needs_route[agent] = 0, False
         elif reads and crowd.goal_fields[agents.goal_field[agent]].ready:
             _read_field(crowd, agent)
             reads -= 1
@@ -197,12 +242,12 @@ def renew_routes(crowd: Crowd, dt: float) -> None:
 
 @kernel
 def list_followers(crowd: Crowd, goal_field: int, nodes: Ints, regions: Ints) -> int:
-    """The node and region of each agent that follows a goal_field and is on its graph."""
+    """The node and region of each agent that follows a field and is on its graph."""
     agents, count = crowd.agents, 0
     for agent in range(crowd.count):
         if agents.goal_field[agent] == goal_field:
             graph = graph_of(crowd, agent)
-            point = in_cells(graph.costmap, agents.position[agent])
+            point = in_cells(graph.costmap, start_of(agents, agent))
             if graph.radius <= NARROW and is_open(graph.costmap, point):
                 nodes[count] = cell_index(graph.costmap, point)
             else:
@@ -210,62 +255,3 @@ def list_followers(crowd: Crowd, goal_field: int, nodes: Ints, regions: Ints) ->
             regions[count] = region_of(graph, nodes[count])
             count += nodes[count] != 0
     return count
-
-
-@inline
-def _gap_to(area: Area, point: complex) -> float:
-    x = clamp(point.real, area[0].real, area[1].real)
-    return norm(point - complex(x, clamp(point.imag, area[0].imag, area[1].imag)))
-
-
-@helper
-def _edit_meets_route(crowd: Crowd, agent: int, area: Area, costs: bool, links: bool) -> bool:
-    agents, waypoints = crowd.agents, crowd.waypoints
-    here, radius, by_link = agents.position[agent], agents.radius[agent], False
-    costmap = graph_of(crowd, agent).costmap
-    for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
-        there = waypoints.position[row]
-        near = _gap_to(area, here) + _gap_to(area, there) <= norm(there - here) + 2 * radius
-        if by_link:
-            if links:
-                return True
-        elif near and (costs or not can_walk(costmap, here, there, 0.9 * radius)):
-            return True
-        here, by_link = there, waypoints.link[row] != NONE
-    return False
-
-
-@inline
-def _is_cut_off(crowd: Crowd, agent: int, area: Area) -> bool:
-    """Whether an edit has come between one that rests short of its goal, and that goal."""
-    return crowd.agents.route_complete[agent] and _edit_meets_route(
-        crowd, agent, area, False, False
-    )
-
-
-@kernel
-def review_routes(crowd: Crowd, area: Area, opens: bool, costs: bool, links: bool) -> None:
-    """After an edit, find the agents whose way it spoils or may better. See `grid.cells.Change`."""
-    agents = crowd.agents
-    for agent in range(crowd.count):
-        here = agents.position[agent]
-        agents.needs_wall_check[agent] |= _gap_to(area, here) <= agents.radius[agent]
-        if agents.goal[agent] == NONE or agents.activity[agent] in (PLANNING, ON_LINK):
-            continue
-        walking, graph = agents.activity[agent] == WALKING, graph_of(crowd, agent)
-        if not has_route(agents, agent):
-            agents.activity[agent] = PLANNING
-            agents.events[agent] |= NEEDS_PLAN
-        elif walking and _edit_meets_route(crowd, agent, area, costs, links):
-            agents.activity[agent] = PLANNING if links else WALKING
-            agents.events[agent] |= NEEDS_PLAN
-        elif not walking and _is_cut_off(crowd, agent, area):
-            agents.activity[agent], agents.finished[agent] = PLANNING, False
-            agents.events[agent] |= NEEDS_PLAN
-        elif opens and not agents.route_complete[agent]:
-            agents.events[agent] |= MAY_IMPROVE
-        elif opens and walking:
-            by_area = _gap_to(area, here) + _gap_to(area, goal_of(crowd, agent))
-            anywhere = links or len(graph.links.sources) or not graph.costmap.uniform
-            if anywhere or by_area < agents.remaining[agent] + 2 * agents.radius[agent]:
-                agents.events[agent] |= MAY_IMPROVE

@@ -1,91 +1,120 @@
 """The state of all agents, as arrays. Lengths are in world units and times in seconds."""
 
 from ...grid.kernels.graph import Graph
-from ...jit import Bytes, Flags, Floats, FloatTable, Ints, Struct, Vectors, inline
+from ...jit import Bytes, Flags, Floats, FloatTable, Ints, IntTable, Struct, Vectors, Words, inline
 from ...search.kernels.field import Field
 from ...search.kernels.query import PathQuery
 
-# `Agents.activity`
-RESTING, WALKING, PLANNING, ON_LINK = range(4)
+# `Agents.activity`. Only `transitions` changes it.
+IDLE, HOLDING, PLANNING, WALKING, RESTING, ON_LINK = range(6)
 
 # `Agents.moved_by`: who changes the position.
 BY_US, BY_GAME, BY_PHYSICS = range(3)
 
-# `Agents.events`. The first six are the public ones; the rest are for Python.
-PATH_CHANGED, WAYPOINT_REACHED, TARGET_REACHED, FINISHED, STUCK, LINK_REACHED = (
+# `Agents.layer`: an agent avoids only those of its own layer.
+NO_LAYER, GROUND, AIR = range(3)
+
+# `Agents.footing`
+ON_GROUND, UNDER_OBSTACLE, OFF_MAP = range(3)
+
+# `Agents.events`. The first six are for the game; the rest are for the planner and the scene.
+PATH_CHANGED, WAYPOINT_REACHED, STUCK, LINK_REACHED, TARGET_REACHED, FINISHED = (
     1 << bit for bit in range(6)
 )
 NEEDS_PLAN = 64
 MAY_IMPROVE = 128  # Something opened: plan again, but keep the old way unless the new is better.
 OFF_FIELD = 256  # Its field has no way from where it is.
 RELOCATED = 512  # Lifted out of a wall, farther than a velocity should carry a body.
+NEEDS_DETOUR = 1024  # Someone immovable is in its way.
 
-# `Agents.contacts`: what an agent met in the last step.
-AGENT, SETTLED_MATE, WALL = 1, 2, 4
-MILLING = 8  # A settled mate, or the back of a crowd that is going round them.
-SHOVING = 16  # A settled mate that it has to push.
-CRAMPED = 32  # It overlaps another, and both are at rest.
-CRUSHED = 64  # The same, but badly.
-JOSTLED = 128  # It stands, and a walker is pushing it or passing through it.
+# `Agents.contacts`: what an agent met in this step.
+AGENT = 1  # Any other is near.
+WALL = 2
+BLOCKED = 4  # One that it is not just queueing behind is in its way, or is pushing it.
+SQUEEZING = 8  # It overlaps one that it is squeezing past.
+SETTLED = 16  # One that has settled at its goal is in its way.
+PLACE_TAKEN = 32  # One that will not make way stands on its goal.
+FOLLOWING = 64  # It is close behind one of its group that is no slower.
+PASSED = 128  # It stands, and a walker is near.
 
-NONE = -1  # No goal, goal_field or link.
+NONE = -1  # No goal, field, route or link.
 CAPACITY_STEPS = 16
-STUCK_TIME = 3.0
-RETURNS = 4  # A limit, or two whose goals overlap would take turns for ever.
 
 
 class Agents(Struct):
     """One entry per agent in each array. Removing an agent moves the last into its slot."""
 
     # Settings.
+    id: Ints  # Unlike its slot, this never changes.
     radius: Floats
+    half_size: Vectors  # Of its hit box, whose corners are kept out of walls too.
+    offset: Vectors  # From its sprite's position to its body's centre.
     speed: Floats
+    speed_limit: Floats  # Set by its order, as to keep in formation.
     acceleration: Floats  # Infinite for none.
-    stop_distance: Floats
-    avoids: Flags
+    priority: Floats
+    team: Ints  # 0 for none.
+    layer: Bytes
     ground_slows: Flags
     moved_by: Bytes
     graph: Ints  # Indexes `Crowd.graphs`.
-    goal: Ints  # Indexes `Goals`. Agents with one goal are mates.
-    goal_field: Ints  # Indexes `Crowd.goal_fields`, for one that follows a shared field.
     wanted_events: Ints
+    # Its goal.
+    goal: Ints  # Indexes `Goals`. Agents with one goal are a group.
+    goal_field: Ints  # Indexes `Crowd.goal_fields`, for one that follows a shared field.
+    stop_distance: Floats
+    touches: Flags  # Whether it is to touch its target, even if that moves on after this update.
+    scripted: Flags  # It walks given points, whatever walls there are, and nothing pushes it.
     # Motion.
     position: Vectors
     game_position: Vectors  # Where the game had it when this update began.
-    next_position: Vectors  # Where this step would end, before walls.
-    velocity: Vectors  # Over the last step; when an update ends, over all of it.
-    heading: Vectors  # Unit vector to the next waypoint.
-    preferred_velocity: Vectors  # The velocity that it would have alone.
-    steered_velocity: Vectors  # The velocity after giving way.
-    avoidance_offset: Vectors  # `steered_velocity - preferred_velocity`, smoothed over time.
-    desired_velocity: Vectors  # The velocity after smoothing and the limit on acceleration.
+    step_start: Vectors
+    velocity: Vectors  # Over the last update.
+    step_velocity: Vectors  # Over the last step, as others see it.
+    course: Vectors  # Unit vector to the next waypoint.
+    preferred_velocity: Vectors  # What it would do alone.
+    swerve: Vectors  # A unit vector that turns that velocity, to pass someone ahead.
+    lane: Floats  # How far outside the next corner it keeps, for others. Left is positive.
+    steered_velocity: Vectors  # After swerving and giving way.
+    eases: Flags  # Whether it changes velocity gradually, as it does among others.
+    sidestep: Vectors  # Velocity that takes it out of others' tracks.
+    push: Vectors  # Velocity that takes it out of those that it overlaps.
+    desired_velocity: Vectors  # `steered_velocity`, within the limit on acceleration.
+    driven: Flags  # The game is moving it about, as it does a player.
+    footing: Bytes
+    exit: Vectors  # Where it will be on the ground again, if it is not.
+    shoved: Vectors  # The way that an obstacle last made it go.
+    # For animation.
+    heading: Vectors
+    direction: Vectors  # Along an axis.
+    direction_age: Floats
+    # Physics.
     knockback: Vectors  # Velocity that physics added, fading.
     contact_normal: Vectors  # Points away from a body that blocks it; fades from length 1.
-    facing: Vectors
+    touch_normal: Vectors  # Points at its target's shape, when that is near; else 0.
+    touch_gap: Floats  # How far it is to that shape.
+    touch_travel: Floats  # How far it may still go that way in this update.
     # Progress.
     activity: Bytes
     events: Ints
     waypoints_passed: Ints
-    finished: Flags
+    finished: Flags  # Whether the game has been told that it is as near as it will get.
     remaining: Floats  # The length of the way ahead.
-    progress: Floats  # Along `heading`, since `stall_time` was last reset.
+    least_remaining: Floats  # The best that has been. Only bettering it is progress.
     stall_time: Floats  # Time without getting anywhere.
-    blocked_time: (
-        Floats  # The same, but a queue that moves at its head counts as getting somewhere.
-    )
-    milling: Floats  # Time spent among mates that have settled.
-    shoving: Floats  # Time spent pushing at them without getting anywhere.
-    returns_left: Bytes  # Times that it will still walk back if others push it off its goal.
+    queue_time: Floats  # The same, but a queue that moves at its head counts as getting somewhere.
+    barred_time: Floats  # Positive while it, or the head of its queue, meets someone immovable.
+    seeks_detour: Flags  # Whether it has asked for a way round them.
+    impatience: Floats  # Time spent held back, which makes it squeeze past.
+    tolerance: Floats  # How much farther from its goal than the rest of its group it will rest.
     rest_goal: Vectors  # Where the goal was when it came to rest.
-    # Avoidance.
+    # What needs a look.
     awake: Flags  # Whether it walks or was just moved. Two that are not need no look.
-    needs_wall_check: Flags  # Whether it may be in a wall.
     contacts: Bytes
-    crushed: Flags  # `CRUSHED`, from the step before.
-    restless: Floats  # Time spent cramped since a walker last came by, or it walked itself.
-    swerve: Floats  # Sidestep for someone ahead, as a share of the speed; left is positive.
-    squeeze: Floats  # From 0 to 1: how ready it is to overlap those in its way.
-    look_in: Floats  # Time to its next look round.
+    look_in: Floats  # Time to its next look ahead.
+    needs_wall_check: Flags  # It may be in a wall.
+    needs_route_check: Flags  # It has left its line, so it may not see its waypoint.
+    needs_route: Flags  # Its route is out of date, though it walks on meanwhile.
     # The route is rows `route_next` to `route_last` of `Waypoints`, in a block of its own.
     route_first: Ints
     route_capacity: Ints
@@ -99,18 +128,21 @@ class Agents(Struct):
 
 class Goals(Struct):
     position: Vectors
+    velocity: Vectors  # Of a sprite; 0 while it stands.
+    target_id: Ints  # Of the agent that is chased, if the sprite is one; else NONE.
     agent_count: Ints
+    settled_area: Floats  # The sum of the squared radii of the agents that have finished there.
+    settled_moment: Vectors  # The sum of their offsets from the goal, times those squares.
     # The way from the goal to the back of a crowd whose squared radii sum to 0, 1, 2... steps.
     capacity: FloatTable
     capacity_step: Floats  # 0 until it is measured.
-    moving: Flags  # Whether it moved in this update.
-    radius: Floats  # Of the sprite that is chased; 0 for a point.
-    settled_area: Floats  # The sum of squared radii of the mates at rest there.
-    settled_lean: Vectors  # The sum of their offsets from the goal.
 
 
 class Waypoints(Struct):
     position: Vectors
+    tangent: Vectors  # The way that the route runs here, halfway through its turn.
+    outside: Floats  # The side away from the corner that it turns round: 1 left, -1 right, or 0.
+    room: Floats  # How far an agent can keep out that way; negative until it is measured.
     beyond: Floats  # The length of the way after this point.
     link: Ints  # The id of the link that leaves this point.
     link_cost: Floats  # In cells.
@@ -140,8 +172,20 @@ class Neighbours(Struct):
     count: int
     firsts: Ints
     seconds: Ints
-    spacings: Floats  # How far apart a pair's centres should be.
-    shares: Floats  # The first's part of a push.
+    files: Words  # By agent. Equal for those that walk freely with one goal, team and layer.
+    solid_count: int  # `give_way` keeps the solid pairs at the start of those arrays,
+    spacings: Floats  # with how far apart they must stay.
+    # Limits on walkers' speeds toward those in their way.
+    limit_count: int
+    limited: Ints
+    limit_normals: Vectors
+    limit_speeds: Floats
+    # Pairs that both stand, how far apart they should be, and the first's share of a push.
+    standing_count: int
+    standing: IntTable
+    standing_spacings: Floats
+    standing_shares: Floats
+    ahead: Ints  # Scratch: those that one agent sees in its way.
 
 
 class Crowd(Struct):
@@ -173,3 +217,20 @@ def goal_of(crowd: Crowd, agent: int) -> complex:
 @inline
 def has_route(agents: Agents, agent: int) -> bool:
     return agents.route_next[agent] != NONE
+
+
+@inline
+def is_walking(agents: Agents, agent: int) -> bool:
+    """One whose speed is 0 keeps its route, but to others it stands."""
+    return agents.activity[agent] == WALKING and agents.speed[agent] > 0
+
+
+@inline
+def diameter_of(agents: Agents, agent: int) -> float:
+    return 2 * agents.radius[agent]
+
+
+@inline
+def start_of(agents: Agents, agent: int) -> complex:
+    """Where its routes begin."""
+    return agents.position[agent] if agents.footing[agent] == ON_GROUND else agents.exit[agent]

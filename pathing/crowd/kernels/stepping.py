@@ -1,217 +1,319 @@
-"""One update of the crowd: steer, give way, separate, resolve walls, and report."""
+"""One update of the crowd: follow routes, give way, separate, resolve walls, and report."""
 
 import math
 
-from ...grid.kernels.geometry import clamp
+from ...grid.kernels.vectors import cross, dot, limited, norm, scaled, to_left, unit
 from ...jit import helper, inline, kernel
 from .arrival import check_arrival, check_rest
-from .avoidance import give_way, keep_off_goal, look_ahead, push_apart
+from .avoidance import look_ahead
 from .bodies import add_physics
-from .following import check_route, follow_route
+from .following import check_route, follow_route, is_on_last_leg, pace_of, step_end
+from .footing import head_for_ground
+from .meeting import give_way, spread_out, undo_breaches
 from .neighbours import find_pairs
 from .state import (
     AGENT,
-    BY_GAME,
+    BLOCKED,
     BY_PHYSICS,
-    BY_US,
-    CRAMPED,
-    CRUSHED,
-    JOSTLED,
-    MILLING,
+    HOLDING,
+    NEEDS_DETOUR,
+    NO_LAYER,
     NONE,
+    ON_GROUND,
     ON_LINK,
+    PASSED,
     RESTING,
-    SETTLED_MATE,
-    SHOVING,
+    SQUEEZING,
     STUCK,
-    STUCK_TIME,
     WALKING,
     WALL,
     Agents,
     Crowd,
+    diameter_of,
+    goal_of,
 )
-from .vectors import dot, limited, norm, scaled, to_left
-from .walls import move_agent
-
-LONGEST_STEP = 1 / 29  # A longer update is cut into steps. A frame at 30 Hz is still one.
-LOOK_INTERVAL = 0.1
-PUSH_ROUNDS = 2
-STILL = 2e-3  # In radii. A resting agent ignores a smaller push, and falls asleep.
-PATIENCE = 2.0  # Seconds cramped, after which that has doubled.
-EASING_OUT = 0.92  # The speed that a cramped agent keeps: pushes alone cross a crowd slowly.
-# Rates, per second.
-DEFLECTION_RATE = 20.0
-TURNING = 14.0
+from .tuning import (
+    BRAKE_TIME,
+    CIRCLING_TIME,
+    DETOUR_TIME,
+    DIRECTION_COSINE,
+    DIRECTION_TIME,
+    HELD_BACK,
+    LOOK_INTERVAL,
+    PATIENCE,
+    RESTLESS_TIME,
+    RESUME_TIME,
+    SETBACK,
+    SQUEEZE_TIME,
+    STEERING_TIME,
+    STILL_SPEED,
+    STRIDE,
+    STRIDE_TIME,
+    STUCK_TIME,
+    TURNING_TIME,
+)
 
 
 @helper
-def _steer(crowd: Crowd, dt: float) -> bool:
+def _count_settled(crowd: Crowd) -> None:
+    agents, goals = crowd.agents, crowd.goals
+    for agent in range(crowd.count):
+        if agents.goal[agent] != NONE:
+            goals.settled_area[agents.goal[agent]] = goals.settled_moment[agents.goal[agent]] = 0
+    for agent in range(crowd.count):
+        if agents.finished[agent]:
+            goal, area = agents.goal[agent], agents.radius[agent] ** 2
+            goals.settled_area[goal] += area
+            goals.settled_moment[goal] += scaled(
+                agents.position[agent] - goals.position[goal], area
+            )
+
+
+@helper
+def _follow_routes(crowd: Crowd, dt: float) -> bool:
     """What each agent would do alone. True if any is awake."""
     agents, any_awake = crowd.agents, False
     for agent in range(crowd.count):
-        if agents.goal[agent] != NONE:
-            crowd.goals.settled_area[agents.goal[agent]] = 0
-            crowd.goals.settled_lean[agents.goal[agent]] = 0
-    for agent in range(crowd.count):
+        agents.step_start[agent] = agents.position[agent]
         if agents.activity[agent] == RESTING:
             check_rest(crowd, agent)
-        if agents.activity[agent] == WALKING:
+        if agents.footing[agent] != ON_GROUND and agents.activity[agent] != HOLDING:
+            head_for_ground(crowd, agent, dt)
+        elif agents.activity[agent] == WALKING:
             agents.awake[agent] = True
             agents.look_in[agent] -= dt
-            if agents.look_in[agent] <= 0 and _is_off_line(agents, agent):
+            if (
+                agents.look_in[agent] <= 0
+                and agents.needs_route_check[agent]
+                and not agents.scripted[agent]
+            ):
                 check_route(crowd, agent)
             follow_route(crowd, agent, dt)
-        elif agents.awake[agent]:
+        else:
             agents.preferred_velocity[agent] = 0
         any_awake |= agents.awake[agent]
     return any_awake
 
 
-@inline
-def _is_off_line(agents: Agents, agent: int) -> bool:
-    exact = agents.moved_by[agent] == BY_US and agents.acceleration[agent] == math.inf
-    return not exact or agents.contacts[agent] != 0 or agents.avoidance_offset[agent] != 0
-
-
 @helper
-def _look_round(crowd: Crowd) -> None:
+def _steer(crowd: Crowd) -> None:
+    """Turn each agent's preferred velocity by its swerve, and by the last step's sidestep."""
     agents = crowd.agents
     for agent in range(crowd.count):
-        agents.steered_velocity[agent] = agents.preferred_velocity[agent]
-        if agents.activity[agent] == WALKING:
-            if agents.look_in[agent] <= 0:
-                agents.look_in[agent] = agents.look_in[agent] % LOOK_INTERVAL
-                agents.swerve[agent] = 0
-                if agents.avoids[agent] and not agents.contacts[agent] & AGENT:
-                    look_ahead(crowd, agent)
-                agents.contacts[agent] = 0
-            agents.steered_velocity[agent] += scaled(
-                to_left(agents.preferred_velocity[agent]), agents.swerve[agent]
+        if agents.look_in[agent] <= 0:
+            agents.look_in[agent] %= LOOK_INTERVAL
+            if agents.layer[agent] != NO_LAYER and not agents.scripted[agent]:
+                look_ahead(crowd, agent)
+        velocity = agents.preferred_velocity[agent] * agents.swerve[agent]
+        if agents.sidestep[agent] != 0 and not agents.scripted[agent]:
+            speed = norm(velocity) if agents.activity[agent] == WALKING else agents.speed[agent]
+            velocity = limited(
+                velocity + limited(agents.sidestep[agent], agents.speed[agent]), speed
             )
-        agents.crushed[agent] = agents.contacts[agent] & CRUSHED != 0
-        agents.contacts[agent] &= WALL  # That one is kept until the next look.
-
-
-@helper
-def _propose(crowd: Crowd, dt: float) -> None:
-    """Smooth what avoidance asked for, so that a crowd does not twitch, and apply acceleration."""
-    agents, blend = crowd.agents, min(DEFLECTION_RATE * dt, 1.0)
-    for agent in range(crowd.count):
-        agents.next_position[agent] = agents.position[agent]
-        if not agents.awake[agent]:
-            continue
-        preferred_velocity, avoidance_offset = (
-            agents.preferred_velocity[agent],
-            agents.avoidance_offset[agent],
-        )
-        avoidance_offset += scaled(
-            agents.steered_velocity[agent] - preferred_velocity - avoidance_offset, blend
-        )
-        if (
-            dot(avoidance_offset, avoidance_offset)
-            < 1e-6 * dot(preferred_velocity, preferred_velocity)
-            or preferred_velocity == 0
-        ):
-            avoidance_offset = 0j
-        desired_velocity = (
-            preferred_velocity
-            if avoidance_offset == 0
-            else limited(preferred_velocity + avoidance_offset, norm(preferred_velocity))
-        )
-        if agents.activity[agent] != WALKING:
-            desired_velocity = agents.steered_velocity[agent]
-        if agents.acceleration[agent] < math.inf:
-            change = limited(
-                desired_velocity - agents.desired_velocity[agent], agents.acceleration[agent] * dt
-            )
-            desired_velocity = agents.desired_velocity[agent] + change
-        agents.avoidance_offset[agent], agents.desired_velocity[agent] = (
-            avoidance_offset,
-            desired_velocity,
-        )
-        if agents.contacts[agent] & CRAMPED and agents.moved_by[agent] != BY_GAME:
-            desired_velocity += scaled(agents.velocity[agent] - agents.knockback[agent], EASING_OUT)
-        agents.next_position[agent] += scaled(desired_velocity, dt)
+        agents.steered_velocity[agent] = velocity
+        agents.contacts[agent] = 0
+        agents.sidestep[agent] = agents.push[agent] = 0
 
 
 @inline
-def _track_progress(agents: Agents, agent: int, step: complex, dt: float) -> None:
-    stride = min(0.5 * agents.radius[agent], 0.1 * norm(agents.preferred_velocity[agent]))
-    gain = dot(step, agents.heading[agent])
-    progress = agents.progress[agent] + gain
-    unproven = gain * (agents.moved_by[agent] != BY_US)  # The game or physics may not go along.
-    stall_time, blocked_time = agents.stall_time[agent] + dt, agents.blocked_time[agent] + dt
-    if progress - unproven >= stride:
-        progress, stall_time, blocked_time = unproven, 0.0, 0.0
-        agents.shoving[agent] = 0
-    elif agents.contacts[agent] & SHOVING:
-        agents.shoving[agent] += dt
-    if agents.contacts[agent] & MILLING:
-        agents.milling[agent] += dt
-    if agents.contacts[agent] & SETTLED_MATE:
-        blocked_time = 0.0
-    if blocked_time - dt < STUCK_TIME <= blocked_time:
-        agents.events[agent] |= STUCK
-        agents.route_age[agent] = math.inf
-    agents.progress[agent] = max(progress, -3 * stride)
-    agents.stall_time[agent], agents.blocked_time[agent] = stall_time, blocked_time
-    agents.squeeze[agent] = clamp(
-        agents.squeeze[agent] + (dt if stall_time > 0.3 else -dt), 0.0, 1.0
+def _ease(agents: Agents, agent: int, dt: float) -> complex:
+    """Among others, an agent changes its velocity gradually, so that a crowd does not twitch."""
+    velocity, wanted = agents.steered_velocity[agent], agents.preferred_velocity[agent]
+    course, last, blend = (
+        agents.course[agent],
+        agents.desired_velocity[agent],
+        dt / (dt + STEERING_TIME),
     )
+    if agents.barred_time[agent] > 0 and agents.stall_time[agent] > CIRCLING_TIME:
+        velocity = 0j  # With no way past, it waits rather than jostles.
+    if velocity == wanted and not (
+        agents.eases[agent] and agents.contacts[agent] & AGENT and wanted != 0
+    ):
+        agents.eases[agent] = agents.eases[agent] and norm(last - wanted) > STILL_SPEED * (
+            diameter_of(agents, agent) + norm(wanted)
+        )
+        if not agents.eases[agent]:
+            return wanted
+    agents.eases[agent] = True
+    if wanted == 0:
+        return last + scaled(velocity - last, blend)
+    along = max(dot(velocity, course), 0.0) - dot(last, course)  # It never backs off.
+    along *= dt / (dt + RESUME_TIME) if along > 0 else dt / (dt + BRAKE_TIME)
+    change = complex(along, cross(course, velocity - last) * blend) * course
+    return limited(last + change, dot(wanted, course))
 
 
 @inline
-def _least_move(agents: Agents, agent: int, dt: float) -> float:
-    """What a resting agent ignores. It grows, so that a tight crowd stops shivering."""
-    if agents.contacts[agent] & (CRAMPED | CRUSHED) != CRAMPED:
-        return STILL * agents.radius[agent]
-    agents.restless[agent] += dt
-    return STILL * agents.radius[agent] * (1 + (agents.restless[agent] / PATIENCE) ** 4)
+def _keep_off_target(crowd: Crowd, agent: int, step: complex, dt: float) -> complex:
+    """Chasers stand round their target, not on it, however hard those behind them push."""
+    agents = crowd.agents
+    if agents.stop_distance[agent] == 0 or agents.goal[agent] == NONE:
+        return step
+    toward = agents.touch_normal[agent]
+    allowed = dot(agents.preferred_velocity[agent], toward) * dt
+    if toward == 0:
+        if agents.route_next[agent] != agents.route_last[agent]:
+            return step  # A wall may be between them.
+        offset = goal_of(crowd, agent) - agents.position[agent]
+        toward = unit(offset)
+        allowed = max(
+            norm(offset) - agents.stop_distance[agent],
+            dot(agents.preferred_velocity[agent], toward) * dt,
+        )
+    step -= scaled(toward, max(dot(step, toward) - max(allowed, 0.0), 0.0))
+    agents.touch_travel[agent] -= dot(step, toward)
+    return step
 
 
 @helper
 def _move(crowd: Crowd, dt: float) -> None:
     agents = crowd.agents
     for agent in range(crowd.count):
-        start, walking = agents.position[agent], agents.activity[agent] == WALKING
-        keep_off_goal(crowd, agent)
-        if not agents.awake[agent] and agents.next_position[agent] == start:
+        agents.awake[agent] |= agents.push[agent] != 0 or agents.sidestep[agent] != 0
+        if not agents.awake[agent] or agents.activity[agent] in (ON_LINK, HOLDING):
             continue
-        step = limited(agents.next_position[agent] - start, agents.speed[agent] * dt)
+        start, velocity, last = (
+            agents.position[agent],
+            _ease(agents, agent, dt),
+            agents.desired_velocity[agent],
+        )
+        if agents.acceleration[agent] < math.inf:
+            velocity = last + limited(velocity - last, agents.acceleration[agent] * dt)
+        agents.desired_velocity[agent] = velocity
+        step = _keep_off_target(crowd, agent, scaled(velocity + agents.push[agent], dt), dt)
+        if agents.footing[agent] == ON_GROUND:
+            step = limited(step, agents.speed[agent] * dt)
         if agents.moved_by[agent] == BY_PHYSICS:
             step = add_physics(crowd, agent, step, dt)
-        if agents.activity[agent] != ON_LINK:
-            move_agent(crowd, agent, start + step)
-        step = agents.position[agent] - start
-        if not walking and dot(step, step) < _least_move(agents, agent, dt) ** 2:
-            agents.position[agent], step = start, 0j
-            agents.awake[agent] = (
-                agents.desired_velocity[agent] != 0 or agents.knockback[agent] != 0
-            )
+        agents.position[agent] = step_end(crowd, agent, start + step)
+        if agents.contacts[agent] & WALL and agents.acceleration[agent] < math.inf:
+            slid = scaled(agents.position[agent] - start, 1 / dt)
+            agents.desired_velocity[agent] = limited(slid, norm(velocity))
+
+
+@inline
+def _track_progress(crowd: Crowd, agent: int, dt: float) -> None:
+    agents, diameter = crowd.agents, diameter_of(crowd.agents, agent)
+    speed = min(pace_of(crowd, agent), agents.acceleration[agent] * STRIDE_TIME)
+    remaining, least = agents.remaining[agent], agents.least_remaining[agent]
+    if is_on_last_leg(crowd, agent):  # Keeping up with a goal that moves is progress too.
+        least += dot(crowd.goals.velocity[agents.goal[agent]], agents.course[agent]) * dt
+    if least - remaining >= min(STRIDE * diameter, STRIDE_TIME * speed) or speed == 0:
+        least, agents.shoved[agent] = remaining, 0j
+        agents.stall_time[agent] = agents.queue_time[agent] = 0
+    agents.least_remaining[agent] = max(least, remaining - SETBACK * diameter)
+    before = agents.queue_time[agent]
+    agents.stall_time[agent] += dt
+    agents.queue_time[agent] += dt
+    if before < STUCK_TIME <= before + dt:
+        agents.events[agent] |= STUCK
+        agents.needs_route[agent] = True
+    if before > DETOUR_TIME and agents.barred_time[agent] > 0 and not agents.seeks_detour[agent]:
+        agents.seeks_detour[agent] = True
+        agents.events[agent] |= NEEDS_DETOUR
+    agents.barred_time[agent] -= dt
+
+
+@inline
+def _track_impatience(agents: Agents, agent: int, step: complex, dt: float) -> None:
+    """A walker that is held back grows impatient, and so does a bystander pressed to a wall."""
+    contacts, wanted = agents.contacts[agent], agents.preferred_velocity[agent]
+    if agents.activity[agent] == WALKING:
+        held = dot(step, wanted) < HELD_BACK * dot(wanted, wanted) * dt
+        held = held and agents.barred_time[agent] <= 0
+    else:
+        held = contacts & WALL != 0
+    if held and contacts & BLOCKED:
+        agents.impatience[agent] = min(agents.impatience[agent] + dt, PATIENCE + SQUEEZE_TIME)
+    elif not (contacts & SQUEEZING and wanted != 0):
+        agents.impatience[agent] = max(agents.impatience[agent] - dt, 0.0)
+
+
+@inline
+def _fall_still(agents: Agents, agent: int, step: complex, dt: float) -> complex:
+    """One that stands ignores a slight push, and more the longer it is jostled by no walker."""
+    in_company = agents.contacts[agent] & (AGENT | PASSED) == AGENT
+    agents.stall_time[agent] = agents.stall_time[agent] + dt if in_company else 0.0
+    least = (
+        STILL_SPEED
+        * diameter_of(agents, agent)
+        * (1 + (agents.stall_time[agent] / RESTLESS_TIME) ** 4)
+    )
+    is_moving = (
+        agents.sidestep[agent] != 0
+        or agents.desired_velocity[agent] != 0
+        or agents.knockback[agent] != 0
+    )
+    if (
+        agents.footing[agent] == ON_GROUND
+        and norm(step) < least * dt
+        and agents.knockback[agent] == 0
+    ):
+        agents.position[agent], step = agents.step_start[agent], 0j
+        agents.stall_time[agent] -= dt * in_company
+    agents.awake[agent] = (
+        step != 0 or is_moving or agents.impatience[agent] > 0 or agents.driven[agent]
+    )
+    return step
+
+
+@helper
+def _take_stock(crowd: Crowd, dt: float) -> None:
+    agents = crowd.agents
+    for agent in range(crowd.count):
+        step = agents.position[agent] - agents.step_start[agent]
+        if step == 0 and not agents.awake[agent]:
+            continue
+        if agents.contacts[agent] or agents.eases[agent] or agents.acceleration[agent] < math.inf:
+            agents.needs_route_check[agent] = True
+        if agents.contacts[agent] & BLOCKED or agents.impatience[agent] > 0:
+            _track_impatience(agents, agent, step, dt)
+        if agents.activity[agent] == WALKING:
+            _track_progress(crowd, agent, dt)
+            if agents.footing[agent] == ON_GROUND and agents.speed[agent] > 0:
+                check_arrival(crowd, agent, dt)
         else:
-            agents.awake[agent] = True
-        agents.velocity[agent] = scaled(step, 1 / dt)
-        if walking:
-            _track_progress(agents, agent, step, dt)
-            check_arrival(crowd, agent, dt)
-        elif not agents.contacts[agent] & JOSTLED:
-            agents.blocked_time[agent] = 0
-        elif agents.contacts[agent] & WALL:  # With no room to step aside, it soon lets them by.
-            agents.blocked_time[agent] += 5 * dt
+            step = _fall_still(agents, agent, step, dt)
+        if not agents.driven[agent]:
+            agents.step_velocity[agent] = scaled(step, 1 / dt)
 
 
 @kernel
-def step_crowd(crowd: Crowd, dt: float) -> None:
-    steps = math.ceil(dt / LONGEST_STEP)
+def step_crowd(crowd: Crowd, duration: float, longest_step: float) -> None:
+    steps = math.ceil(duration / longest_step)
+    dt = duration / steps
     for _ in range(steps):
-        if _steer(crowd, dt / steps):
+        _count_settled(crowd)
+        if _follow_routes(crowd, dt):
             find_pairs(crowd)
-            _look_round(crowd)
+            _steer(crowd)
             give_way(crowd)
-            _propose(crowd, dt / steps)
-            for _ in range(PUSH_ROUNDS):
-                push_apart(crowd)
-            _move(crowd, dt / steps)
+            spread_out(crowd, dt)
+            _move(crowd, dt)
+            undo_breaches(crowd)
+            _take_stock(crowd, dt)
+
+
+@inline
+def _turn(agents: Agents, agent: int, dt: float) -> None:
+    """Ease `heading` round to the motion or, when held up, to where it wants to go."""
+    wanted = agents.desired_velocity[agent] + scaled(agents.preferred_velocity[agent], 0.3)
+    heading, share = agents.heading[agent], min(dt * (1 / TURNING_TIME), 0.7)
+    turn = cross(heading, wanted) / (norm(wanted) + 1e-300)  # A sine, or 1 for a turn about.
+    turn = turn if dot(heading, wanted) > 0 else math.copysign(1.0, turn)
+    heading += scaled(to_left(heading), turn * share)
+    agents.heading[agent] = heading = scaled(
+        heading, 1.5 - 0.5 * dot(heading, heading)
+    )  # Of length 1 again.
+    if (
+        dot(agents.direction[agent], heading) < DIRECTION_COSINE
+        and agents.direction_age[agent] >= DIRECTION_TIME
+    ):
+        x, y = (heading + unit(wanted)).real, (heading + unit(wanted)).imag
+        agents.direction[agent] = (
+            math.copysign(1, x) if abs(x) > abs(y) else complex(0, math.copysign(1, y))
+        )
+        agents.direction_age[agent] = 0
 
 
 @kernel
@@ -230,16 +332,6 @@ def list_changes(crowd: Crowd, dt: float) -> None:
         crowd.moved_count += step != 0
         if dt > 0:
             agents.velocity[agent] = scaled(step, 1 / dt)
-            if agents.facing[agent] != 0 and agents.desired_velocity[agent] != 0:
+            agents.direction_age[agent] += dt
+            if step != 0 and agents.preferred_velocity[agent] != 0:
                 _turn(agents, agent, dt)
-
-
-@helper
-def _turn(agents: Agents, agent: int, dt: float) -> None:
-    """Ease `facing` round. It follows the motion or, when held up, where it wants to go."""
-    wanted = agents.desired_velocity[agent] + scaled(
-        agents.heading[agent], 0.3 * agents.speed[agent]
-    )
-    turn = wanted * agents.facing[agent].conjugate()
-    angle = math.atan2(turn.imag, turn.real) * min(TURNING * dt, 1.0)
-    agents.facing[agent] *= complex(math.cos(angle), math.sin(angle))

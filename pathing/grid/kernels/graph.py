@@ -83,6 +83,7 @@ class Links(Struct):
 
 class Graph(Struct):
     costmap: Costmap
+    ground: Costmap  # The same, without obstacle sprites or the costs of detours.
     width: int
     radius: float
     shift: float  # From a node's column and row to where it stands.

@@ -1,7 +1,8 @@
 """Drives agents' pymunk bodies by their velocity. pymunk owns their positions."""
 
+import cmath
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,34 +12,31 @@ from pymunk import batch
 
 from ...checks import MAX_COORDINATE
 from ...crowd.kernels.bodies import feel_bodies
+from ...crowd.kernels.state import ON_GROUND
 from ...crowd.records import AgentRecord
 from ...crowd.table import AgentTable
+from .contacts import contact_normals, extent_of_body, reach_of
 from .walls import space_of
 
 # Agents keep each other apart, and can squeeze through a jammed door where rigid bodies cannot.
 # So their shapes share a filter group, and pymunk leaves those contacts alone.
 AGENT_GROUP = 0x70617468
+HOLDING_MASS = 1e12  # Times its own. A body that holds is moved by no push or impulse.
 _FIELDS = batch.BodyFields.BODY_ID | batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
-
-
-def reach_of(body: pymunk.Body) -> float:
-    """How far a body's solid shapes stick out from its position."""
-    reaches = [0.0]
-    for shape in body.shapes:
-        if isinstance(shape, pymunk.Circle) and not shape.sensor:
-            reaches.append(shape.offset.length + shape.radius)
-        elif isinstance(shape, pymunk.Poly) and not shape.sensor:
-            reaches.append(max(corner.length for corner in shape.get_vertices()) + shape.radius)
-    return max(reaches)
 
 
 class DrivenBody:
     """One agent's body, and what to undo when the agent goes."""
 
-    def __init__(self, body: pymunk.Body, circle: pymunk.Circle | None) -> None:
+    def __init__(
+        self, body: pymunk.Body, circle: pymunk.Circle | None, shapes: Iterable[pymunk.Shape]
+    ) -> None:
         self.body = body
         self.circle = circle  # Set if we made the body.
-        self.filters = {shape: shape.filter for shape in body.shapes}
+        self.is_chased = False  # Then it leaves the group, so that the game hears of a catch.
+        self.passes_walls: list[pymunk.Shape] = []  # Shapes that are sensors until it is out.
+        self.own_mass: float | None = None  # Set while it holds.
+        self.filters = {shape: shape.filter for shape in shapes}
 
 
 class Bodies:
@@ -47,68 +45,77 @@ class Bodies:
         self.engine = None if physics is self.space else physics
         self.driven: dict[AgentRecord, DrivenBody] = {}
         self._table = table
+        self._outside: set[AgentRecord] = set()  # Those that are not on the ground.
         self._buffer = batch.Buffer()
-        self._last_dt = 0.0
         # pymunk's rows reorder as bodies come and go, so these hold only while `_ids` does.
         self._ids: bytes | None = None
         self._rows: NDArray[np.intp] = np.empty(0, np.intp)
         self._slots: NDArray[np.int32] = np.empty(0, np.int32)
         self._bodies: list[pymunk.Body] = []
+        self._body_ids: NDArray[np.uintp] = np.empty(0, np.uintp)  # Sorted, like the rest.
         self._found: NDArray[np.complex128] = np.empty(0, complex)  # Velocities, as last read.
 
     def body_of(self, sprite: Any, body: pymunk.Body | bool | None) -> pymunk.Body | None:
         """The body that a sprite already has, if any."""
         if body is None or body is True:
-            body = self._find_body(sprite)
+            body = self.find_body(sprite)
             if body is None:
                 return None
         if not isinstance(body, pymunk.Body) or body.body_type == pymunk.Body.STATIC:
             raise ValueError(f"an agent's body must be a pymunk.Body that can move, not {body!r}")
-        if body.space is None or body.space != self.space:
+        # In a collision handler, pymunk adds a body only when its step is over.
+        if body.space != self.space and not (body.space is None and self.space._locked):
             raise ValueError("an agent's body must be in the space that Navigation was given")
         return body
 
-    def _find_body(self, sprite: Any) -> pymunk.Body | None:
-        known = self.engine.sprites.get(sprite) if self.engine else None
+    def find_body(self, sprite: Any) -> pymunk.Body | None:
+        known = (
+            self.engine.sprites.get(sprite)
+            if self.engine and isinstance(sprite, Hashable)
+            else None
+        )
         body = getattr(known or sprite, "body", None)
         return body if isinstance(body, pymunk.Body) else None
 
-    def reach_of_sprite(self, sprite: Any) -> float:
-        """How far a sprite's body sticks out; 0 without one."""
-        body = self._find_body(sprite) if isinstance(sprite, Hashable) else None
-        return reach_of(body) if body else 0.0
+    extent_for = staticmethod(extent_of_body)
 
     @staticmethod
-    def radius_for(body: pymunk.Body, half_width: float, cell_size: float) -> float:
-        """A radius that keeps a body's corners off walls, as far as that costs it no door."""
-        reach = reach_of(body) or half_width
-        cells = max(math.ceil(2 * min(half_width or reach, reach) / cell_size), 1)
-        return min(reach, cells * cell_size / 2)
+    def radius_for(body: pymunk.Body, cell_size: float) -> float:
+        """Wide enough for its corners as it spins, unless that would shut a door to it."""
+        extent = extent_of_body(body)
+        if extent is None:
+            return 0.0
+        cells = max(math.ceil(2 * extent.radius / cell_size), 1)
+        return min(reach_of(body, extent.centre), cells * cell_size / 2)
 
     def add(self, record: AgentRecord, sprite: Any, body: pymunk.Body | None) -> None:
         """Drive a body. Without one, the sprite is given a round one."""
-        radius = self._table.agents.radius[record.slot]
-        self.driven[record] = DrivenBody(body, None) if body else self._make_body(sprite, radius)
+        self.driven[record] = (
+            DrivenBody(body, None, body.shapes) if body else self._make_body(record, sprite)
+        )
         self.forget_rows()
 
-    def _make_body(self, sprite: Any, radius: float) -> DrivenBody:
+    def _make_body(self, record: AgentRecord, sprite: Any) -> DrivenBody:
+        agents, made = self._table.agents, None
         if self.engine is None:
             body = pymunk.Body(1, math.inf)
             body.position = tuple(sprite.position)
-            circle = pymunk.Circle(body, radius)
-            self.space.add(body, circle)
-            return DrivenBody(body, circle)
-        self.engine.add_sprite(sprite, moment_of_inertia=math.inf)
-        made = self.engine.sprites[sprite]
-        self.space.remove(made.shape)
-        circle = pymunk.Circle(made.body, radius)
-        circle.collision_type, made.shape = made.shape.collision_type, circle
-        made.body.angle = -math.radians(sprite.angle)
+            self.space.add(body)
+        else:
+            self.engine.add_sprite(sprite, moment_of_inertia=math.inf)
+            made = self.engine.sprites[sprite]
+            body = made.body
+        body.angle = -math.radians(getattr(sprite, "angle", 0))
+        offset = agents.offset.item(record.slot) * cmath.rect(1, -body.angle)
+        circle = pymunk.Circle(body, agents.radius.item(record.slot), (offset.real, offset.imag))
         self.space.add(circle)
-        return DrivenBody(made.body, circle)
+        if made is not None:
+            self.space.remove(made.shape)
+            circle.collision_type, made.shape = made.shape.collision_type, circle
+        return DrivenBody(body, circle, [circle])
 
     def set_filters(self, record: AgentRecord, wall_mask: int) -> None:
-        avoids = self._table.agents.avoids[record.slot]
+        avoids = self._table.agents.layer[record.slot] and not self.driven[record].is_chased
         for shape, own in self.driven[record].filters.items():
             group = own.group or (AGENT_GROUP if avoids else 0)
             shape.filter = own._replace(group=group, mask=own.mask & wall_mask)
@@ -118,8 +125,17 @@ class Bodies:
         if circle is not None:
             circle.unsafe_set_radius(radius)
 
+    def set_holding(self, record: AgentRecord, holds: bool) -> None:
+        driven = self.driven[record]
+        if holds and driven.own_mass is None and driven.body.body_type == pymunk.Body.DYNAMIC:
+            driven.own_mass, driven.body.mass = driven.body.mass, driven.body.mass * HOLDING_MASS
+        elif not holds and driven.own_mass is not None:
+            driven.own_mass, driven.body.mass = None, driven.own_mass
+
     def remove(self, record: AgentRecord, sprite: Any, killed: bool) -> None:
         self.forget_rows()
+        if record in self._outside:
+            self._let_through(record, False)
         driven = self.driven.pop(record, None)
         if driven is None:
             return
@@ -128,7 +144,7 @@ class Bodies:
             for shape, own in driven.filters.items():
                 shape.filter = own
         elif self.engine is None:
-            if driven.body.space is not None:
+            if driven.body.space is not None or self.space._locked:
                 self.space.remove(driven.circle, driven.body)
         elif not killed and sprite in self.engine.sprites:  # The engine sees to a killed one.
             self.engine.remove_sprite(sprite)
@@ -142,6 +158,8 @@ class Bodies:
         found = [
             (record, item.body) for record, item in self.driven.items() if item.body.id in rows
         ]
+        found.sort(key=lambda item: item[1].id)
+        self._body_ids = np.array([body.id for _, body in found], np.uintp)
         self._rows = np.array([rows[body.id] for _, body in found], np.intp)
         self._slots = np.array([record.slot for record, _ in found], np.int32)
         self._bodies = [body for _, body in found]
@@ -157,26 +175,30 @@ class Bodies:
         if not self._bodies:
             return
         state = np.frombuffer(self._buffer.float_buf(), complex).reshape(-1, 2)[self._rows]
-        game_position = self._table.agents.game_position
+        agents = self._table.agents
         if not np.abs(state.view(float)).max() < MAX_COORDINATE:
             self._rescue(state)
-        game_position[self._slots], self._found = state[:, 0], state[:, 1].copy()
-        feel_bodies(self._table.crowd, self._slots, self._found, self.space.damping**self._last_dt)
+        agents.game_position[self._slots] = state[:, 0] + agents.offset[self._slots]
+        self._found = state[:, 1].copy()
+        if (self._found != agents.velocity[self._slots]).any():
+            normals = contact_normals(self.space, self._body_ids, self._buffer)
+            feel_bodies(self._table.crowd, self._slots, self._found, normals)
 
     def _rescue(self, state: NDArray[np.complex128]) -> None:
         """Put bodies that were lost to NaN back where they last were."""
         for row in np.flatnonzero(~(np.abs(state).max(axis=1) < MAX_COORDINATE)):
-            place = self._table.agents.game_position[self._slots[row]]
+            agents, slot = self._table.agents, self._slots[row]
+            place = agents.game_position[slot] - agents.offset[slot]
             state[row] = place, 0
             self._bodies[row].position, self._bodies[row].velocity = (
                 (place.real, place.imag),
                 (0, 0),
             )
 
-    def write(self, dt: float) -> None:
-        self._last_dt = dt
+    def write(self) -> None:
         if not self._bodies:
             return
+        self._follow_footings()
         velocities = self._table.agents.velocity[self._slots]
         rows = np.flatnonzero(velocities != self._found)
         bodies, changed = self._bodies, velocities[rows]
@@ -185,8 +207,34 @@ class Bodies:
         ):
             bodies[row].velocity = x, y
 
+    def _follow_footings(self) -> None:
+        """A body that comes from off the map or under an obstacle starts inside our walls."""
+        table = self._table
+        outside = [
+            table.records[slot]
+            for slot in self._slots[table.agents.footing[self._slots] != ON_GROUND]
+        ]
+        for record in self._outside.symmetric_difference(outside):
+            self._let_through(record, record not in self._outside)
+
+    def _let_through(self, record: AgentRecord, through: bool) -> None:
+        driven = self.driven[record]
+        if through:
+            driven.passes_walls = [shape for shape in driven.filters if not shape.sensor]
+        (self._outside.add if through else self._outside.discard)(record)
+        for shape in driven.passes_walls:
+            shape.sensor = through
+
+    def mark_chased(self, record: AgentRecord) -> None:
+        driven = self.driven[record]
+        if not driven.is_chased:
+            driven.is_chased = True
+            for shape, own in driven.filters.items():
+                shape.filter = shape.filter._replace(group=own.group)
+
     def place(self, record: AgentRecord, position: complex) -> None:
         body = self.driven[record].body
+        position -= self._table.agents.offset.item(record.slot)
         body.position, body.velocity = (position.real, position.imag), (0, 0)
         self._table.agents.velocity[record.slot] = 0
         self._found[self._slots == record.slot] = 0

@@ -1,5 +1,8 @@
 """`NavigationAgent`: an agent of a top-down game."""
 
+from collections.abc import Hashable
+from typing import Self
+
 from ...checks import Point, as_number
 from ...crowd.crossing import exit_ahead
 from ...crowd.kernels.state import NONE
@@ -8,6 +11,8 @@ from ...search.path import Path
 from ..agents.agent import Agent
 from ..agents.director import Director
 from .driver import CrowdDriver
+from .orders import Hold
+from .settings import as_priority, as_team
 
 
 class NavigationAgent(Agent):
@@ -20,7 +25,15 @@ class NavigationAgent(Agent):
     def __init__(self, director: Director, driver: CrowdDriver) -> None:
         super().__init__(director, driver)
         self._driver = driver
+        self._priority: float | None = None
+        self._team: Hashable = None
         driver.record.owner = self._actor
+
+    # Orders.
+
+    def hold(self) -> Self:
+        """Stand here until the next order. Nothing moves it, and no agent passes through it."""
+        return self._give(Hold())
 
     # Settings.
 
@@ -31,12 +44,12 @@ class NavigationAgent(Agent):
 
     @property
     def speed(self) -> float:
-        """Pixels per second."""
+        """Pixels per second. At 0 it stands still and keeps its order."""
         return self._driver.arrays.speed.item(self.slot)
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._driver.arrays.speed[self.slot] = as_number(speed, "speed")
+        self._driver.arrays.speed[self.slot] = as_number(speed, "speed", zero=True)
 
     @property
     def radius(self) -> float:
@@ -45,6 +58,35 @@ class NavigationAgent(Agent):
     @radius.setter
     def radius(self, radius: float) -> None:
         self._driver.resize(radius)
+
+    @property
+    def priority(self) -> float | None:
+        """Of two agents, the one with the lower priority gives way. `None` counts as 0.
+
+        With equal priorities the smaller body gives way.
+        """
+        return self._priority
+
+    @priority.setter
+    def priority(self, priority: float | None) -> None:
+        self._driver.arrays.priority[self.slot] = as_priority(priority)
+        self._priority = priority
+
+    @property
+    def team(self) -> Hashable:
+        """Any name or number, or `None`. Two of different teams never push or pass through."""
+        return self._team
+
+    @team.setter
+    def team(self, team: Hashable) -> None:
+        self._driver.planner.table.set_team(self.slot, as_team(team))
+        self._team = team
+
+    @property
+    def offset(self) -> Point:
+        """From the sprite's position to the centre of the body, in pixels."""
+        offset = self._driver.arrays.offset.item(self.slot)
+        return offset.real, offset.imag
 
     @property
     def terrain_costs(self) -> dict[str, float] | None:

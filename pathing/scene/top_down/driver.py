@@ -5,6 +5,7 @@ from typing import Any
 
 from ...checks import MAX_COORDINATE, Point
 from ...crowd.kernels import state
+from ...crowd.kernels.tuning import STUCK_TIME, TOUCH, WAITING_TIME
 from ...crowd.planner import Planner
 from ...crowd.records import AgentRecord
 from ...grid.cell_grid import cells_of
@@ -13,7 +14,7 @@ from ...search.grid import Grid
 from ..agents.driver import Clock, Driver
 from ..agents.status import EVENTS, Status
 from .position_sync import PositionSync
-from .sprites import radius_of
+from .targets import SpriteTarget
 
 EVENT_BITS = dict(
     zip(
@@ -29,15 +30,16 @@ EVENT_BITS = dict(
         strict=True,
     )
 )
-WAITING_TIME = 0.4  # Seconds without progress that count as waiting.
 LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
-# The default stop distance, as a share of both radii. Plain sprites overlap a little, so that
-# Arcade's collision checks see them touch. Bodies cannot, and would shove their target.
-PLAIN_REACH, BODY_REACH = 0.95, 1.02
 
 
 def checked_radius(grid: Grid, radius: float) -> float:
     return max(cells_of(grid).check_radius(radius), LEAST_RADIUS * grid.cell_size)
+
+
+def within(half_size: complex, radius: float) -> complex:
+    """A box is no wider than the body, or it would not fit where the body's paths go."""
+    return complex(min(half_size.real, radius), min(half_size.imag, radius))
 
 
 class CrowdDriver(Driver):
@@ -48,7 +50,7 @@ class CrowdDriver(Driver):
         self.record, self.planner, self.sync = record, planner, sync
         self.arrays = planner.table.agents
         self.link: Link | None = None  # The link that it is crossing.
-        self._touches_target = False  # Whether its stop distance comes from the two bodies.
+        self._last_offset = 0j  # Once it is removed.
 
     @property
     def slot(self) -> int:
@@ -67,37 +69,49 @@ class CrowdDriver(Driver):
         self.planner.change_body(self.record, radius)
         if bodies := self.sync.bodies_with(self.record):
             bodies.resize(self.record, radius)
-        if self._touches_target and self.target is not None:
-            self.arrays.stop_distance[self.slot] = self._reach(self.target)
+        self.arrays.half_size[self.slot] = within(self.arrays.half_size.item(self.slot), radius)
+        if self.arrays.touches[self.slot]:
+            self.arrays.stop_distance[self.slot] = self._reach(self.sync.target(self.target))
+
+    def _start(self, holds: bool = False, touches: bool = False) -> None:
+        """Each new goal begins with this."""
+        self.arrays.touches[self.slot] = touches
+        if bodies := self.sync.bodies_with(self.record):
+            bodies.set_holding(self.record, holds)
 
     def stop(self) -> None:
+        self._start()
         self.planner.stop(self.record)
 
+    def hold(self) -> None:
+        self._start(holds=True)
+        self.planner.stop(self.record, holds=True)
+
     def go_to(self, point: Point) -> None:
+        self._start()
         self.planner.go_to(self.record, point)
 
     def chase(self, sprite: Any, stop_distance: float | None) -> None:
-        self._touches_target = stop_distance is None
-        stop_distance = self._reach(sprite) if stop_distance is None else stop_distance
-        self.planner.chase(self.record, sprite, self._radius_of(sprite), stop_distance)
+        self._start(touches=stop_distance is None)
+        target = self.sync.target(sprite)
+        self.planner.chase(
+            self.record, target, self._reach(target) if stop_distance is None else stop_distance
+        )
 
-    def _reach(self, target: Any) -> float:
-        share = BODY_REACH if self.sync.bodies_with(self.record) else PLAIN_REACH
-        return (self._radius_of(target) + self.radius) * share
-
-    def _radius_of(self, target: Any) -> float:
-        """One body has to stay clear of another's corners too."""
-        bodies = self.sync.bodies_with(self.record)
-        return max(radius_of(target), bodies.reach_of_sprite(target) if bodies else 0.0)
+    def _reach(self, target: SpriteTarget) -> float:
+        """So near that the two hit boxes overlap, from any side and however they are turned."""
+        return TOUCH * (target.radius() + self.sync.target(self.sprite).radius())
 
     def flee(self, sprite: Any, safe_distance: float) -> None:
-        self._touches_target = False
-        self.planner.flee(self.record, sprite, safe_distance)
+        self._start()
+        self.planner.flee(self.record, self.sync.target(sprite), safe_distance)
 
     @property
     def position(self) -> Point:
+        if self.record.slot != state.NONE:
+            return self.sync.sprites.centre(self.record.slot)
         x, y = self.sprite.position
-        return x, y
+        return x + self._last_offset.real, y + self._last_offset.imag
 
     @property
     def goal(self) -> Point | None:
@@ -107,7 +121,7 @@ class CrowdDriver(Driver):
     @property
     def target(self) -> Any:
         group = self.record.group
-        return group.goal.target if group else None
+        return group.goal.target.sprite if group and group.goal.target else None
 
     @property
     def status(self) -> Status:
@@ -118,9 +132,9 @@ class CrowdDriver(Driver):
         if activity in (state.PLANNING, state.ON_LINK):
             return Status.PLANNING if activity == state.PLANNING else Status.ON_LINK
         if activity == state.WALKING and not arrays.finished[slot]:
-            if arrays.stall_time[slot] < WAITING_TIME:
+            if arrays.speed[slot] and arrays.stall_time[slot] < WAITING_TIME:
                 return Status.MOVING
-            return Status.STUCK if arrays.blocked_time[slot] >= state.STUCK_TIME else Status.WAITING
+            return Status.STUCK if arrays.queue_time[slot] >= STUCK_TIME else Status.WAITING
         if self.record.group is None:
             return Status.IDLE
         return Status.ARRIVED if arrays.route_complete[slot] else Status.UNREACHABLE
@@ -141,7 +155,11 @@ class CrowdDriver(Driver):
     def can_see(
         self, sprite: Any, sight_range: float, see_over: tuple[str, ...] = ()
     ) -> Point | None:
-        here, (x, y), costs = self.position, sprite.position, dict(self.record.terrain_costs or {})
+        here, (x, y), costs = (
+            self.position,
+            self.sync.target(sprite).centre(),
+            dict(self.record.terrain_costs or {}),
+        )
         if see_over:
             costs = costs | dict.fromkeys(see_over, 1.0)
         in_range = math.dist(here, (x, y)) <= min(sight_range, MAX_COORDINATE / 2)
@@ -168,7 +186,7 @@ class CrowdDriver(Driver):
             self.arrays.wanted_events[self.record.slot] |= EVENT_BITS.get(event, 0)
 
     def remove(self, killed: bool) -> None:
-        self.link = None
-        self.planner.stop(self.record)
+        self.link, self._last_offset = None, self.arrays.offset.item(self.slot)
+        self.stop()
         self.sync.remove(self.record, killed)
         self.planner.table.remove(self.record)

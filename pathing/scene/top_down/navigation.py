@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,8 @@ import numpy as np
 from ...checks import PointLike, as_number, as_point, position_of
 from ...crowd.arrays import CrowdArrays
 from ...crowd.kernels import state
+from ...crowd.kernels.footing import find_footings
 from ...crowd.kernels.stepping import step_crowd
-from ...crowd.kernels.walls import find_footings
 from ...crowd.planner import Planner
 from ...crowd.table import AgentTable
 from ...grid.cell_grid import cells_of
@@ -21,12 +22,14 @@ from ...search.grid import Grid, TerrainCosts, search_state
 from ...search.service import PathService
 from ...startup import warm_up
 from ..agents.navigation import BaseNavigation
+from ..hit_boxes import extent_of, turned
 from .agent import NavigationAgent
-from .driver import CrowdDriver, checked_radius
+from .driver import CrowdDriver, checked_radius, within
 from .manager import GridManager
 from .position_sync import PositionSync
 from .reports import Reports
-from .sprites import art_angle, radius_of
+from .settings import as_priority, as_team
+from .sprites import art_angle
 
 if TYPE_CHECKING:
     import arcade
@@ -71,6 +74,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
         self._planner = Planner(self._table, self.manager.grid)
         self._sync = PositionSync(self._table, physics)
         self._reports = Reports(self._planner, self._sync, self._director)
+        self._last_dt = 0.0
         self._marks = (0.0,) * 6
         self.crowd = CrowdArrays(self._planner)
 
@@ -89,6 +93,9 @@ class Navigation(BaseNavigation[NavigationAgent]):
         *,
         speed: float,
         radius: float | None = None,
+        offset: PointLike | None = None,
+        priority: float | None = None,
+        team: Hashable = None,
         acceleration: float | None = None,
         facing: str | float | None = None,
         terrain_costs: TerrainCosts = None,
@@ -105,7 +112,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
             acceleration: Pixels per second, per second. By default it starts and turns at once.
             facing: Turns the sprite as it goes. Say which way its art points: `"right"`, `"up"`,
                 `"left"`, `"down"`, or degrees anticlockwise from right.
-            terrain_costs: TerrainKey, opens or forbids named terrain for this agent.
+            terrain_costs: Prices, opens or forbids named terrain for this agent.
             ground_slows: Divides its speed by the cost of costly ground.
             avoidance: Whether it keeps clear of other agents, and they of it.
             move: With `False` the game moves the sprite, by `velocity` or toward
@@ -114,36 +121,50 @@ class Navigation(BaseNavigation[NavigationAgent]):
                 or `sprite.body`, or else a new round one. `False` keeps it a plain sprite.
         """
         self._check_new_agent(sprite)
-        speed = as_number(speed, "speed")
+        speed = as_number(speed, "speed", zero=True)
         acceleration = math.inf if acceleration is None else acceleration
         acceleration = as_number(acceleration, "acceleration", infinite=True)
         angle = None if facing is None else art_angle(facing)
+        as_priority(priority), as_team(team)
         bodies = self._sync.bodies if move and body is not False else None
         if body and bodies is None:
             raise ValueError("body needs Navigation(physics=...) and move=True")
         own_body = bodies.body_of(sprite, body) if bodies else None
+        extent = (bodies and own_body and bodies.extent_for(own_body)) or extent_of(sprite)
         if radius is None:
-            radius = radius_of(sprite)
-            if bodies and own_body:
-                radius = bodies.radius_for(own_body, radius, self.grid.cell_size)
+            radius = (
+                bodies and own_body and bodies.radius_for(own_body, self.grid.cell_size)
+            ) or extent.radius
         radius = checked_radius(self.grid, radius)
+        shift = (
+            turned(extent.centre, sprite)
+            if offset is None
+            else complex(*as_point(offset, "offset"))
+        )
         self._follow_grid()
         nav_graph = search_state(self.grid).nav_graphs.get(radius, terrain_costs)
 
-        position = position_of(sprite, "sprite")
-        record = self._table.add(position, radius, nav_graph, terrain_costs and dict(terrain_costs))
+        centre = complex(*position_of(sprite, "sprite")) + shift
+        record = self._table.add(
+            (centre.real, centre.imag), radius, nav_graph, terrain_costs and dict(terrain_costs)
+        )
         arrays, slot = self._table.agents, record.slot
         arrays.speed[slot], arrays.acceleration[slot] = speed, acceleration
-        arrays.avoids[slot], arrays.ground_slows[slot] = bool(avoidance), bool(ground_slows)
+        arrays.offset[slot], arrays.ground_slows[slot] = shift, bool(ground_slows)
+        if angle is None and (own_body or not bodies):  # A body that we make is round.
+            arrays.half_size[slot] = within(extent.half_size, radius)
+        arrays.layer[slot] = state.GROUND if avoidance else state.NO_LAYER
         arrays.moved_by[slot] = (
             state.BY_PHYSICS if bodies else state.BY_US if move else state.BY_GAME
         )
-        self._sync.sprites.add(sprite, angle)
+        self._sync.add(record, sprite, angle)
         if bodies:
             bodies.add(record, sprite, own_body)
             bodies.set_filters(record, self.manager.wall_mask(terrain_costs))
         driver = CrowdDriver(sprite, self._director.clock, record, self._planner, self._sync)
-        return NavigationAgent(self._director, driver)
+        agent = NavigationAgent(self._director, driver)
+        agent.priority, agent.team = priority, team
+        return agent
 
     def agents_near(self, point: PointLike, distance: float = 0) -> list[NavigationAgent]:
         """The agents whose bodies come within `distance` of a point, nearest first."""
@@ -172,17 +193,20 @@ class Navigation(BaseNavigation[NavigationAgent]):
         edited = self._planner.follow_edits()
         followed = clock()
         self._sync.read()
-        if find_footings(crowd) or edited:
+        if find_footings(crowd, self._last_dt) or edited:
             self._reports.collect(0.0)
         read = clock()
-        self._director.think(dt)
-        self._planner.update(dt)
+        with cells_of(self.grid).obstacles_at_rest():
+            self._director.think(dt)
+            self._planner.update(dt)
         planned = clock()
         self._table.size_bins()
-        step_crowd(crowd, dt)
+        self._sync.prepare_step(dt)
+        step_crowd(crowd, dt, self._table.longest_step())
         self._reports.collect(dt)
         stepped = clock()
-        self._sync.write(dt)
+        self._sync.write()
+        self._last_dt = dt
         self._director.clock.time += dt
         self._marks = (began, followed, read, planned, stepped, clock())
         self._director.fire_events()

@@ -8,6 +8,7 @@ from ...crowd.kernels.state import BY_PHYSICS
 from ...crowd.records import AgentRecord
 from ...crowd.table import AgentTable
 from .sprites import Sprites
+from .targets import SpriteTarget
 
 if TYPE_CHECKING:
     from ..physics.bodies import Bodies
@@ -17,6 +18,7 @@ class PositionSync:
     def __init__(self, table: AgentTable, physics: Any) -> None:
         self._table = table
         self.sprites = Sprites(table)
+        self.records: dict[int, AgentRecord] = {}  # By the sprite's id.
         self.bodies: Bodies | None = None
         if physics is not None:
             from ..physics import bodies  # Only now, as it imports pymunk.
@@ -26,9 +28,17 @@ class PositionSync:
     def bodies_with(self, record: AgentRecord) -> "Bodies | None":
         return self.bodies if self.bodies and record in self.bodies.driven else None
 
+    def add(self, record: AgentRecord, sprite: Any, art_angle: float | None) -> None:
+        self.records[id(sprite)] = record
+        self.sprites.add(sprite, art_angle)
+
+    def target(self, sprite: Any) -> SpriteTarget:
+        return SpriteTarget(sprite, self.records, self._table.agents)
+
     def remove(self, record: AgentRecord, killed: bool) -> None:
         if self.bodies:
             self.bodies.remove(record, self.sprites.sprites[record.slot], killed)
+        del self.records[id(self.sprites.sprites[record.slot])]
         self.sprites.remove(record.slot)
 
     def read(self) -> None:
@@ -51,7 +61,8 @@ class PositionSync:
             if (
                 driven
                 and driven.circle
-                and complex(*driven.body.position) != agents.game_position[slot]
+                and complex(*driven.body.position) + agents.offset[slot]
+                != agents.game_position[slot]
             ):
                 bodies.place(table.records[slot], agents.game_position[slot])
                 agents.needs_wall_check[slot] = True
@@ -61,15 +72,20 @@ class PositionSync:
             np.flatnonzero(before != agents.game_position[: len(before)])
         )
 
-    def write(self, dt: float) -> None:
+    def prepare_step(self, dt: float) -> None:
+        if self.bodies and self.bodies.driven:
+            from .catching import measure_gaps  # Only now, as it imports pymunk.
+
+            measure_gaps(self._table, self.bodies, dt)
+
+    def write(self) -> None:
+        turns = self.sprites.turn()
         self.sprites.write()
         if self.bodies and self.bodies.driven:
-            self.bodies.write(dt)
-        sprites, records = self.sprites.sprites, self._table.records
-        for slot, angle in self.sprites.turns():
-            sprites[slot].angle = angle
-            if bodies := self.bodies_with(records[slot]):
-                bodies.turn(records[slot], angle)
+            self.bodies.write()
+            for slot, angle in turns:
+                if (record := self._table.records[slot]) in self.bodies.driven:
+                    self.bodies.turn(record, angle)
 
     def place(self, record: AgentRecord, position: complex) -> None:
         """Teleport an agent's sprite and body."""

@@ -11,7 +11,7 @@ from ..agents.director import Director
 from .driver import EVENT_BITS
 from .position_sync import PositionSync
 
-_PLANNING = state.NEEDS_PLAN | state.MAY_IMPROVE | state.OFF_FIELD
+_PLANNING = state.NEEDS_PLAN | state.MAY_IMPROVE | state.OFF_FIELD | state.NEEDS_DETOUR
 _PUBLIC = sum(EVENT_BITS.values())
 
 

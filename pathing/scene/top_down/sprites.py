@@ -1,8 +1,8 @@
 """Reads and writes the positions of agents' sprites: the largest part of a tick."""
 
 import cmath
+import math
 import struct
-from collections.abc import Iterable
 from itertools import compress, count
 from operator import ne
 from typing import Any
@@ -10,21 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...checks import MAX_COORDINATE, as_number
+from ...checks import MAX_COORDINATE, Point, as_number
 from ...crowd.kernels.state import BY_US
 from ...crowd.table import AgentTable
 
 # Which way a sprite's art points, in degrees anticlockwise from right.
 FACINGS = {"right": 0.0, "up": 90.0, "left": 180.0, "down": 270.0}
-
-
-def radius_of(sprite: Any) -> float:
-    """Half the longer side of a sprite's hit box, whichever way it is turned; 0 without one."""
-    box = getattr(sprite, "hit_box", None)
-    if box is None or not len(box.points):
-        return 0.0
-    sides = zip(zip(*box.points, strict=True), box.scale, strict=True)
-    return max((max(side) - min(side)) * abs(scale) for side, scale in sides) / 2
 
 
 def art_angle(facing: str | float) -> float:
@@ -47,12 +38,22 @@ class Sprites:
 
     def add(self, sprite: Any, art_angle: float | None) -> None:
         if art_angle is not None:
-            angle = np.radians(art_angle - sprite.angle)
-            self._table.agents.facing[len(self.sprites)] = cmath.rect(1, angle)
-            self._turning += 1
+            self._table.agents.heading[len(self.sprites)] = cmath.rect(
+                1, math.radians(art_angle - sprite.angle)
+            )
+        self._turning += art_angle is not None
         self.sprites.append(sprite)
         self._art_angles.append(art_angle)
         self._known.append(sprite.position)
+
+    def centre(self, slot: int) -> Point:
+        """Of the agent's body, going by where its sprite is now."""
+        agents, position = self._table.agents, self.sprites[slot].position
+        if position is self._known[slot] and agents.moved_by[slot] == BY_US:
+            centre = agents.game_position.item(slot)  # With no rounding, for games that compare.
+        else:
+            centre = complex(*position) + agents.offset.item(slot)
+        return centre.real, centre.imag
 
     def remove(self, slot: int) -> None:
         self._turning -= self._art_angles[slot] is not None
@@ -71,16 +72,17 @@ class Sprites:
         else:
             others = np.flatnonzero(self._table.agents.moved_by[: len(sprites)] != skip).tolist()
             slots = [slot for slot in others if sprites[slot].position != known[slot]]
-        game_position = self._table.agents.game_position
+        game_position, offset = self._table.agents.game_position, self._table.agents.offset
         for slot in slots:
             x, y = known[slot] = sprites[slot].position
             if abs(x) + abs(y) < MAX_COORDINATE:
-                game_position[slot] = complex(x, y)
+                game_position[slot] = complex(x, y) + offset.item(slot)
             else:
                 self.place(slot, game_position[slot])
         return slots
 
     def place(self, slot: int, position: complex) -> None:
+        position -= self._table.agents.offset.item(slot)
         self.sprites[slot].position = self._known[slot] = float(position.real), float(position.imag)
 
     def write(self) -> None:
@@ -92,24 +94,26 @@ class Sprites:
         self.copy_game_positions(slots)
 
     def copy_game_positions(self, slots: NDArray[np.integer]) -> None:
-        sprites, known, positions = (
-            self.sprites,
-            self._known,
-            self._table.agents.game_position[slots],
-        )
+        sprites, known, agents = self.sprites, self._known, self._table.agents
+        positions = agents.game_position[slots] - agents.offset[slots]
         # Making each tuple only as it is needed reuses the memory of the one that it replaces.
         for slot, point in zip(slots.data, struct.iter_unpack("dd", positions.data), strict=True):
             known[slot] = sprites[slot].position = point
 
-    def turns(self) -> Iterable[tuple[int, float]]:
-        """The slot and Arcade angle (degrees clockwise) of each sprite that has to turn."""
+    def turn(self) -> list[tuple[int, float]]:
+        """Turn the sprites that face their way. Gives their slots and clockwise angles."""
         if not self._turning:
-            return ()
-        crowd, agents = self._table.crowd, self._table.agents
+            return []
+        crowd, agents, turns = self._table.crowd, self._table.agents, []
         slots = crowd.moved[: crowd.moved_count]
-        slots = slots[agents.facing[slots] != 0]
-        headings = zip(
-            slots.tolist(), np.angle(agents.facing[slots], deg=True).tolist(), strict=True
-        )
-        art: list[Any] = self._art_angles
-        return [(slot, (art[slot] - heading) % 360) for slot, heading in headings]
+        headings = np.angle(agents.heading[slots], deg=True).tolist()
+        for slot, heading, offset in zip(
+            slots.tolist(), headings, agents.offset[slots].tolist(), strict=True
+        ):
+            if (art := self._art_angles[slot]) is not None:
+                sprite, angle = self.sprites[slot], (art - heading) % 360
+                if offset:  # The body's centre turns with the art.
+                    agents.offset[slot] = offset * cmath.rect(1, math.radians(sprite.angle - angle))
+                sprite.angle = angle
+                turns.append((slot, angle))
+        return turns

@@ -1,10 +1,10 @@
-"""Crowd kernels hold a 2-D vector as one complex number, `x + y * 1j`, in world units."""
+"""A 2-D vector as one complex number, `x + y * 1j`, in world units."""
 
 import math
 
-from ...grid.kernels.costmap import Costmap, to_cells, to_world
-from ...grid.kernels.geometry import Point
 from ...jit import inline
+from .costmap import Costmap, to_cells, to_world
+from .geometry import Point
 
 
 @inline
@@ -27,6 +27,12 @@ def norm(vector: complex) -> float:
 def scaled(vector: complex, factor: float) -> complex:
     """Half the work of `vector * factor`, which is a full complex product."""
     return complex(vector.real * factor, vector.imag * factor)
+
+
+@inline
+def unit(vector: complex) -> complex:
+    """The vector with a length of 1. Zero stays zero."""
+    return scaled(vector, 1 / (norm(vector) + 1e-300))
 
 
 @inline
