@@ -87,7 +87,7 @@ TOLERANCE_GROWTH = 0.4  # Each time that it walks back to its place, it gets thi
 REST_OVERLAP = 0.05  # Diameters that two at rest may overlap, so that a packed crowd falls still.
 RANK_SHARE = 0.85  # Of the push between two at rest, for the lower rank. A wall may be behind it.
 SPREAD_INTERVAL = 0.004  # s in which a push crosses one agent of a resting crowd.
-RESTLESS_TIME = 3.0  # s of being jostled after which it ignores twice as much, so that all rest.
+RESTLESS_TIME = 5.0  # s of being jostled after which it ignores twice as much, so that all rest.
 STILL_SPEED = 0.03  # Diameters a second. A resting agent ignores a slower push.
 
 # Targets.
