@@ -17,11 +17,11 @@ import numpy as np
 
 import pathing
 
-from . import movingai, scenes
-from . import search_peers as peers
-from .movingai import Scenario
-from .search_peers import Cell, Query
-from .timing import best_of, geometric_mean, print_table, seconds
+from .. import movingai, scenes
+from ..movingai import Scenario
+from ..timing import best_of, geometric_mean, print_table, seconds
+from . import peers
+from .peers import Cell, Query
 
 SAMPLE = 100  # Scenarios timed on each map, spread evenly from the shortest to the longest.
 SLOW_SAMPLE = 5  # For the pure Python peer.
@@ -105,7 +105,7 @@ def paths(maps: list[Map], chart: Path | None) -> Iterator[Row]:
         timings = map(micro, (*times.values(), python, exact, smooth))
         yield [item.name, *timings, fastest / exact, item.nano / exact, fastest / smooth]
     if chart:
-        from .search_chart import draw
+        from .chart import draw
 
         draw(bars, chart)
 

@@ -1,0 +1,1 @@
+"""Timings of paths, fields, edits and links, beside other pathfinders."""
