@@ -4,7 +4,7 @@ A function's annotations are its one signature, so it compiles once and never ag
 Kernels cannot allocate: without Numba's reference counting, calling a helper costs nothing.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast, get_type_hints
@@ -23,7 +23,10 @@ from .structs import numba_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+PACKAGE = __name__.removesuffix("jit.compiler")  # A game may keep its copy inside its own package.
 KERNELS: list["Kernel"] = []
+# For closures, expressions of whole arrays, and loops over mixed tuples.
+_UNUSED_PASSES = {"inline_closure_likes", "nopython_rewrites", "literal_unroll", "find_literally"}
 
 
 def _signature(function: Callable[..., Any]) -> Any:
@@ -58,7 +61,7 @@ class Kernel(CPUDispatcher):
         }
         super().__init__(function, targetoptions=options)
         self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
-        self.folder = ".".join(function.__module__.split(".")[-3:-1])  # Such as "grid.kernels".
+        self.subject = function.__module__.removeprefix(PACKAGE).split(".")[0]  # Its top folder.
         KERNELS.append(self)
 
     @cached_property
@@ -84,13 +87,42 @@ class Kernel(CPUDispatcher):
 
 
 class _HelperLibrary(JITCodeLibrary):
-    """A helper is optimised and turned into machine code only as a part of each kernel."""
+    """A helper is linked, optimised and turned into machine code only as a part of each kernel."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        # All that it calls, however indirectly. A callee comes before any of its callers.
+        self.callees: dict[Any, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees |= getattr(library, "callees", {}) | {library: None}
+
+    def own_module(self) -> Any:
+        return super()._get_module_for_linking()
+
+    def _get_module_for_linking(self) -> Any:
+        """Callers go in first, since the linker drops what nothing calls yet."""
+        module = self.own_module().clone()
+        for library in reversed(self.callees):
+            part = getattr(library, "own_module", library._get_module_for_linking)
+            module.link_in(part(), preserve=True)
+        return module
 
     def _optimize_final_module(self) -> None:
         pass
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _HelperCompiler(compiler.Compiler):
+    """Numba's own, less the passes for what helpers never use. Those take a tenth of its time."""
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [step for step in pipeline.passes if step[0].name() not in _UNUSED_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
 
 def _compile_helper(function: Callable[..., Any], inlined: bool) -> Any:
@@ -100,7 +132,9 @@ def _compile_helper(function: Callable[..., Any], inlined: bool) -> Any:
     library = _HelperLibrary(target.codegen(), function.__name__)
     result, arguments = declared.return_type, declared.args
     typing = cpu_target.typing_context
-    return compiler.compile_extra(typing, target, function, arguments, result, flags, {}, library)
+    return compiler.compile_extra(
+        typing, target, function, arguments, result, flags, {}, library, _HelperCompiler
+    )
 
 
 def _register_helper(function: Function, inlined: bool) -> Function:
@@ -136,11 +170,10 @@ def inline(function: Function) -> Function:
 
 
 def compile_kernels(
-    subjects: Iterable[str], progress: Callable[[int, int], object] | None = None
+    subjects: Container[str], progress: Callable[[int, int], object] | None = None
 ) -> None:
     """Compile or load the imported kernels of some folders. See `warm_up` for `progress`."""
-    folders = {f"{subject}.kernels" for subject in subjects}
-    chosen = [each for each in KERNELS if each.folder in folders]
+    chosen = [each for each in KERNELS if each.subject in subjects]
     for done, each in enumerate(chosen):
         if progress:
             progress(done, len(chosen))

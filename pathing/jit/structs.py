@@ -156,6 +156,11 @@ class Struct(ctypes.Structure, metaclass=_StructClass):
                 fields[name] = np.zeros((length, 0)[:dimensions], element)
         return cls(**fields)
 
+    def clear(self) -> None:
+        """Set every number to zero."""
+        for name in self._numbers_:
+            _set_slot(self, name, 0)
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Its array fields, by name."""
         fields = self._references_.values()
