@@ -2,6 +2,8 @@
 
 import gc
 from abc import ABC, abstractmethod
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 from pyglet.event import EventDispatcher
@@ -14,6 +16,8 @@ from .agent import Agent
 from .director import Director
 
 AgentType = TypeVar("AgentType", bound=Agent)
+
+PHASES = "edits", "read", "plan", "steer", "write"
 
 
 class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
@@ -28,6 +32,7 @@ class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
         self._director = Director(seed)
         self._reloads = Reloads(level, self.dispatch_event)
         self._closed = False
+        self._marks = (0.0,) * (len(PHASES) + 1)  # The last update's times, between its phases.
 
     @property
     def agents(self) -> list[AgentType]:
@@ -44,6 +49,21 @@ class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
         """Why the latest save was not loaded."""
         return self._reloads.error
 
+    @property
+    def timings(self) -> dict[str, float]:
+        """Milliseconds that each phase of the last update took."""
+        spans = zip(PHASES, pairwise(self._marks), strict=True)
+        return {phase: (ended - began) * 1000 for phase, (began, ended) in spans}
+
+    @cached_property
+    @abstractmethod
+    def gizmos(self) -> Any:
+        """The switches for what `draw_gizmos` shows."""
+
+    def draw_gizmos(self) -> None:
+        """Draw over the scene, with the camera that drew it still in use."""
+        self.gizmos.draw()
+
     def reload(self) -> bool:
         """Read the level again now. If it is broken, keep the last good one and give False."""
         loaded = self._reloads.reload()
@@ -55,6 +75,8 @@ class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
         """Remove every agent, and stop watching. The sprites and the level stay."""
         self._director.close()
         self._closed = True
+        if "gizmos" in vars(self):
+            vars(self).pop("gizmos").close()
 
     def _check_new_agent(self, sprite: Any) -> None:
         position_of(sprite, "sprite")

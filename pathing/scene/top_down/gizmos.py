@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import math
-import time
 from typing import Protocol
 
 import arcade
 import numpy as np
 
-from ...checks import PointLike
 from ...crowd.arrays import CrowdArrays
-from ...errors import LevelError
 from ...search.grid import Grid
 from ...search.service import PathService
 from ..gizmos import palette
-from ..gizmos.canvas import Canvas, Floats, plain_blending
+from ..gizmos.base import BaseGizmos, Shown
+from ..gizmos.canvas import Canvas, Floats
 from ..gizmos.ground import GroundPicture, Layers, terrain_color
-from ..gizmos.panel import CORNERS, Panel, Row
+from ..gizmos.panel import Row
 from .agent import NavigationAgent
 
 ARROW_SPACING = 30  # The least, in pixels, between the arrows of a flow field.
 VELOCITY_SECONDS = 0.25  # A velocity's arrow ends where the agent will be by then.
-TIMING_SECONDS = 0.25  # Figures that changed every frame could not be read.
 LEGEND_ROWS = 6
 SMALLEST_CELL_WITH_WAYPOINTS = 6  # In pixels.
 
 
-class Shown(Protocol):
+class ShownFromAbove(Shown, Protocol):
     """What gizmos read of a `Navigation`."""
 
     crowd: CrowdArrays
@@ -36,16 +33,9 @@ class Shown(Protocol):
     def grid(self) -> Grid: ...
     @property
     def service(self) -> PathService: ...
-    @property
-    def agents(self) -> list[NavigationAgent]: ...
-    @property
-    def timings(self) -> dict[str, float]: ...
-    @property
-    def reload_error(self) -> LevelError | None: ...
-    def agent_at(self, point: PointLike) -> NavigationAgent | None: ...
 
 
-class Gizmos:
+class Gizmos(BaseGizmos[NavigationAgent]):
     """Draws why agents do what they do, through the active camera. It is `nav.gizmos`.
 
     Each switch is a plain attribute: `nav.gizmos.flow = True`.
@@ -55,63 +45,18 @@ class Gizmos:
         *("grid", "blocked", "costs", "terrain", "regions", "links"),
         *("paths", "flow", "bodies", "visited", "timing"),
     )
-    # A misspelt switch is an error rather than a new attribute.
-    __slots__ = (*SWITCHES, "_nav", "_picked", "_tools", "_timing", "enabled", "panel_corner")
+    __slots__ = (*SWITCHES[:-1], "_ground", "_nav")
 
-    def __init__(self, nav: Shown) -> None:
-        self.enabled = True
-        self.grid = self.blocked = self.costs = self.terrain = True
-        self.links = self.paths = self.timing = True
+    def __init__(self, nav: ShownFromAbove) -> None:
+        super().__init__(nav)
+        self.grid = self.blocked = self.costs = self.terrain = self.links = self.paths = True
         self.regions = self.flow = self.bodies = self.visited = False
-        self.panel_corner = "top right"
         self._nav = nav
-        self._picked: NavigationAgent | None = None
-        self._tools: tuple[GroundPicture, Canvas, Panel] | None = None
-        self._timing: tuple[float, list[Row]] = (-math.inf, [])
-
-    @property
-    def picked(self) -> NavigationAgent | None:
-        """The agent whose target, path and status are shown. It can be set."""
-        if self._picked is not None and self._picked not in self._nav.agents:
-            self._picked = None
-        return self._picked
-
-    @picked.setter
-    def picked(self, agent: NavigationAgent | None) -> None:
-        self._picked = agent
-
-    def pick(self, point: PointLike) -> NavigationAgent | None:
-        """Pick the agent at a world point, or nobody if none is there."""
-        self._picked = self._nav.agent_at(point[:2])
-        return self._picked
+        self._ground: GroundPicture | None = None
 
     def close(self) -> None:
-        """Let go of what is held on the graphics card."""
-        self._tools = self._picked = None
-
-    def draw(self) -> None:
-        """Draw with the camera that the scene was drawn with."""
-        if not self.enabled:
-            return
-        if self.panel_corner not in CORNERS:
-            raise ValueError(f"panel_corner must be one of {CORNERS}, not {self.panel_corner!r}")
-        context, picked = arcade.get_window().ctx, self.picked
-        if self._tools is None:
-            self._tools = GroundPicture(context), Canvas(context), Panel(context)
-        ground, canvas, panel = self._tools
-        with plain_blending(context):
-            canvas.begin()
-            if any(layers := self._layers(picked)):
-                ground.draw(self._nav.grid, canvas.camera, layers)
-            # Each flush lets the driver fill pixels while Python works out the next part.
-            context.flush()
-            self._draw_marks(canvas, picked)
-            canvas.finish()
-            context.flush()
-            rows, error = self._rows(picked), self._nav.reload_error
-            if rows or error:
-                message = f"The last good level is still shown.\n{error}" if error else ""
-                panel.draw(canvas, rows, message, self.panel_corner)
+        super().close()
+        self._ground = None
 
     def _layers(self, picked: NavigationAgent | None) -> Layers:
         body = (picked.radius, picked.terrain_costs) if picked else (0, None)
@@ -119,6 +64,11 @@ class Gizmos:
         return Layers(self.grid, self.blocked, self.costs, self.terrain, regions)
 
     def _draw_marks(self, canvas: Canvas, picked: NavigationAgent | None) -> None:
+        if any(layers := self._layers(picked)):
+            context = arcade.get_window().ctx
+            self._ground = self._ground or GroundPicture(context)
+            self._ground.draw(self._nav.grid, canvas.camera, layers)
+            context.flush()
         if self.visited:
             self._draw_visited(canvas)
         if self.flow:
@@ -185,25 +135,21 @@ class Gizmos:
         ahead = positions + crowd.velocities() * VELOCITY_SECONDS
         canvas.arrows(positions, ahead, palette.VELOCITY, 1.6)
 
-    def _rows(self, picked: NavigationAgent | None) -> list[Row]:
-        sections = [self._timing_rows() if self.timing else [], _agent_rows(picked)]
-        if self.terrain:
-            names = list(self._nav.grid.terrain)[:LEGEND_ROWS]
-            legend = [Row(name, "terrain", terrain_color(at)) for at, name in enumerate(names)]
-            sections.insert(1, legend)
-        return [row for section in sections if section for row in (Row(""), *section)][1:]
+    def _legend_rows(self) -> list[Row]:
+        names = list(self._nav.grid.terrain)[:LEGEND_ROWS] if self.terrain else []
+        return [Row(name, "terrain", terrain_color(at)) for at, name in enumerate(names)]
 
-    def _timing_rows(self) -> list[Row]:
-        nav, now = self._nav, time.monotonic()
-        if now - self._timing[0] > TIMING_SECONDS:
-            times = {
-                "latest search": nav.service.search_milliseconds,
-                "update": sum(nav.timings.values()),
-                **{f"   {phase}": spent for phase, spent in nav.timings.items()},
-            }
-            rows = [Row(name, f"{spent:.2f} ms") for name, spent in times.items()]
-            self._timing = now, [Row("agents", f"{len(nav.agents):,}"), *rows]
-        return self._timing[1]
+    def _extra_timings(self) -> dict[str, float]:
+        return {"latest search": self._nav.service.search_milliseconds}
+
+    def _agent_rows(self, agent: NavigationAgent) -> list[Row]:
+        path = agent.path
+        way = f"{path.length:,.0f} px{'' if path.complete else ', partial'}" if path else "none"
+        return [
+            Row("path", way),
+            Row("speed", f"{math.hypot(*agent.velocity):.0f} of {agent.speed:.0f}"),
+            Row("radius", f"{agent.radius:.3g}"),
+        ]
 
 
 def _distinct(rows: Floats) -> Floats:
@@ -220,22 +166,4 @@ def _draw_picked(canvas: Canvas, agent: NavigationAgent) -> None:
         canvas.lines(starts[~is_link], ends[~is_link], color, 2.5, shadow=True)
         canvas.lines(starts[is_link], ends[is_link], color, 2.5, dash=9)
         canvas.dots(ends, color, 7, shadow=True)
-    if (target := agent.target_position) is not None:
-        spokes = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * pixel
-        canvas.rings(target, 12 * pixel, color, 2, shadow=True)
-        canvas.lines(target + 7 * spokes, target + 18 * spokes, color, 2, shadow=True)
-    canvas.rings(agent.sprite.position, agent.radius + 2 * pixel, color, 2.5, shadow=True)
-
-
-def _agent_rows(agent: NavigationAgent | None) -> list[Row]:
-    if agent is None:
-        return []
-    target, path = agent.target_position, agent.path
-    way = f"{path.length:,.0f} px{'' if path.complete else ', partial'}" if path else "none"
-    return [
-        Row("status", agent.status.name.lower().replace("_", " "), palette.PICKED),
-        Row("target", "none" if target is None else f"{target[0]:.0f}, {target[1]:.0f}"),
-        Row("path", way),
-        Row("speed", f"{math.hypot(*agent.velocity):.0f} of {agent.speed:.0f}"),
-        Row("radius", f"{agent.radius:.3g}"),
-    ]
+    canvas.rings(agent.position, agent.radius + 2 * pixel, color, 2.5, shadow=True)
