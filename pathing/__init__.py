@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .grid.links import Link
     from .scene.agents.status import Status
     from .scene.level.level import Level, LevelObject, load_level
+    from .scene.side_view.agent import PlatformAgent
+    from .scene.side_view.navigation import PlatformNavigation
     from .scene.top_down.agent import NavigationAgent
     from .scene.top_down.manager import GridManager
     from .scene.top_down.navigation import Navigation
@@ -37,6 +39,8 @@ __all__ = [
     "Path",
     "PathRequest",
     "PathService",
+    "PlatformAgent",
+    "PlatformNavigation",
     "Status",
     "load_level",
     "warm_up",
@@ -55,6 +59,8 @@ _MODULES = {
     "Path": "search.path",
     "PathRequest": "search.requests",
     "PathService": "search.service",
+    "PlatformAgent": "scene.side_view.agent",
+    "PlatformNavigation": "scene.side_view.navigation",
     "Status": "scene.agents.status",
     "load_level": "scene.level.level",
     "warm_up": "startup",

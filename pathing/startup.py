@@ -14,6 +14,8 @@ def _import_top_down() -> tuple[str, ...]:
 
 def _import_side_view() -> tuple[str, ...]:
     from .graph.kernels import dijkstra  # noqa: F401
+    from .platformer.moves.kernels import repair  # noqa: F401
+    from .platformer.runners.kernels import follow, tracing  # noqa: F401
 
     return "graph", "platformer"
 

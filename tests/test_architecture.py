@@ -18,9 +18,10 @@ MAY_IMPORT = {
     "search": {"jit", "grid"},
     "crowd": {"jit", "grid", "search"},
     "graph": {"jit", "search"},
+    "platformer": {"jit", "graph"},
     "tiled": set(),
-    "scene": {"jit", "grid", "search", "crowd", "tiled", "startup"},
-    "check": {"grid", "search", "tiled", "scene"},
+    "scene": {"jit", "grid", "search", "crowd", "platformer", "tiled", "startup"},
+    "check": {"jit", "grid", "search", "graph", "platformer", "tiled", "scene"},
 }
 ONLY_IN = {
     "numba": "jit",

@@ -47,7 +47,9 @@ def test_links_lead_to_files(page):
 
 @pytest.mark.parametrize("name", pathing.__all__)
 def test_the_reference_has_every_public_name(name):
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
+    pages = ["api.md", "platformer.md"] if name.startswith("Platform") else ["api.md"]
+    text = " ".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in pages)
+    words = set(re.findall(r"\w+", text))
     item = getattr(pathing, name)
     ours = [base for base in getattr(item, "__mro__", ()) if base.__module__.startswith("pathing")]
     members = {member for base in ours for member in vars(base) if not member.startswith("_")}

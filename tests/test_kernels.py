@@ -32,15 +32,16 @@ def start(code, folder, **settings):
 
 def kernels_in(*subjects):
     sources = cache.kernel_sources(ROOT / "pathing")
-    ours = [file for file in sources if not subjects or file.parts[-3] in subjects]
+    ours = [file for file in sources if not subjects or file.relative_to(ROOT).parts[1] in subjects]
     return sum(file.read_text("utf-8").count("\n@kernel") for file in ours)
 
 
 def test_warming_up_leaves_nothing_to_compile():
     for game in GAMES:
         pathing.warm_up(game=game)
-    assert len(KERNELS) == kernels_in()
-    assert all(len(kernel.overloads) == 1 and not kernel._can_compile for kernel in KERNELS)
+    in_games = [kernel for kernel in KERNELS if kernel.subject != "check"]
+    assert len(in_games) == kernels_in() - kernels_in("check")
+    assert all(len(kernel.overloads) == 1 and not kernel._can_compile for kernel in in_games)
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,24 @@ def test_warming_up_reports_each_kernel_of_one_kind_of_game(options, subjects):
     steps, count = [], kernels_in(*subjects)
     pathing.warm_up(lambda done, total: steps.append((done, total)), **options)
     assert steps == [(done, count) for done in range(count + 1)]
+
+
+@pytest.mark.parametrize(
+    ("game", "unused"),
+    [
+        ("PlatformNavigation(None)", "grid crowd"),
+        ("Navigation(pathing.GridManager(pathing.Grid([[0]])))", "graph platformer"),
+    ],
+)
+def test_a_game_imports_no_kernels_of_another_kind(game, unused):
+    pytest.importorskip("arcade")
+    names = tuple(f"pathing.{subject}" for subject in unused.split())
+    check = f"assert not [name for name in sys.modules if name.startswith({names})]"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, pathing; pathing.{game}; {check}"],
+        cwd=ROOT,
+        check=True,
+    )
 
 
 def test_warming_up_names_the_kinds_of_game():

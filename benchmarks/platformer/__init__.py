@@ -1,0 +1,1 @@
+"""Timings and scores of side-view navigation, and the levels that its tests share."""

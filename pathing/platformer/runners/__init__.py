@@ -1,0 +1,1 @@
+"""Agents: their goals, the fields that lead to those, and the keys that they press."""

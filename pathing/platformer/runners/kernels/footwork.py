@@ -1,0 +1,243 @@
+"""What an agent does between the moves of its plan: careful steps, escapes, and keeping apart."""
+
+import math
+
+from ....jit import helper, inline
+from ...engine.kernels.step import (
+    GROUND_GAP,
+    Body,
+    copy_body,
+    feet_x,
+    feet_y,
+    is_harmed,
+    is_near_movers,
+)
+from ...engine.kernels.world import FAR, LADDER, NONE, World, cast_ray, lift_of, motion_of
+from ...moves.kernels.moves import JUMP, WALK, copy_move, key_toward, play_frame, set_move, steer
+from ...moves.kernels.survey import HOVER, ROUGHNESS
+from .goals import Goal
+from .rehearsal import OFF_GRAPH, begin_best, consider, consider_anything, is_in_danger
+from .state import CLIMBS, FALLS, JUMPS, RIDES, STANDS, WALKS, Pack, Runner, has_time
+
+WATCH_FRAMES = 8  # Between looks at what movers are about to do to it.
+WATCH_AHEAD = 32  # Frames.
+SHUFFLE_SPACES = 24  # It gives up looking for a free place after walking past so many.
+# A chaser that runs in step with another drops back, but by no more than so many spaces in all,
+# and this share of the frames since. So a crowd keeps its pace.
+MOST_PAUSES, PAUSE_REGAIN = 4.0, 0.02
+FEW_CHASERS, CHEAP_PAUSE = (
+    12,
+    0.1,
+)  # Of so few there is room for a queue, and a pause counts so much.
+CLAIM_STRIDES = 7919, 104729  # Primes that mix rows and groups into a hash.
+
+
+@helper
+def take_step(pack: Pack, runner: Runner) -> None:
+    """With the keys that are in its body, into `pack.next`. It is free of the budget.
+
+    It looks round less widely than a rehearsal does, since the next body is somewhere else.
+    """
+    world = pack.world
+    work, margin = world.work, world.near_margin
+    world.near_margin = reach = GROUND_GAP + 2 * pack.graphs[runner.graph].abilities.speed
+    copy_body(runner.body, pack.next)
+    play_frame(world, pack.next)
+    runner.near_movers, pack.stepped = is_near_movers(world, pack.next, reach), True
+    world.time, world.work, world.near_margin = 0, work, margin
+
+
+@helper
+def try_step(pack: Pack, runner: Runner, vx: float, vy: float) -> bool:
+    """Take a step if it gets somewhere, keeps its hold and does no harm. `vy` is for ladders."""
+    body, after = runner.body, pack.next
+    on_ladder = body.touches & LADDER != 0
+    body.vx, body.vy = vx, vy if on_ladder else body.vy
+    take_step(pack, runner)
+    holds = after.ground != NONE or after.touches & LADDER != 0
+    is_elsewhere = (vx != 0 and after.x != body.x) or (on_ladder and after.y != body.y)
+    if holds and is_elsewhere and (is_harmed(body) or not is_harmed(after)):
+        return True
+    body.vx, body.vy, pack.stepped = 0.0, 0.0 if on_ladder else body.vy, False
+    return False
+
+
+@helper
+def begin_hop(pack: Pack, runner: Runner, x: float) -> bool:
+    """Nothing holds a body to a slope, so it goes down one in hops. It takes no other drop."""
+    world, speed = pack.world, pack.graphs[runner.graph].abilities.speed
+    start_x, start_y = feet_x(world, runner.body), feet_y(world, runner.body)
+    node, runner.node = runner.node, NONE  # So that this is not taken for a drop.
+    for aim in (x, start_x + math.copysign(speed, x - start_x)):
+        set_move(pack.candidate, WALK, aim, start_y)
+        pack.best_total = math.inf
+        consider(pack, runner, OFF_GRAPH)
+        run, drop = abs(feet_x(world, pack.trial) - start_x), start_y - feet_y(world, pack.trial)
+        if run > 0 and drop <= run + speed + ROUGHNESS and begin_best(pack, runner):
+            runner.improvising = False
+            return True
+    runner.node = node
+    return False
+
+
+@helper
+def _walking_key(world: World, body: Body, x: float, speed: float) -> float:
+    """A lift carries only a body that stands, so one as quick as the body does better."""
+    key = key_toward(world, body, x, speed)
+    is_carried = (
+        lift_of(world, body.ground) != NONE
+        and motion_of(world, body.ground)[2] * key >= speed * speed
+    )
+    return 0.0 if is_carried else key
+
+
+@helper
+def walk_toward(pack: Pack, runner: Runner, x: float, y: float) -> bool:
+    """One careful step toward a place for its feet. False if it is there, or can take none."""
+    world, abilities, body = pack.world, pack.graphs[runner.graph].abilities, runner.body
+    vx, vy = _walking_key(world, body, x, abilities.speed), 0.0
+    if body.touches & LADDER and (body.ground == NONE or y > feet_y(world, body) + abilities.pitch):
+        vy = steer(y - feet_y(world, body), abilities.climb_speed)
+    if not (vx or vy):
+        return False
+    runner.intent = x if lift_of(world, body.ground) == NONE else math.nan
+    return runner.halted or try_step(pack, runner, vx, vy)
+
+
+@helper
+def go_toward(pack: Pack, runner: Runner, x: float, y: float) -> bool:
+    """As `walk_toward`, but down slopes too."""
+    if walk_toward(pack, runner, x, y):
+        return True
+    world, speed = pack.world, pack.graphs[runner.graph].abilities.speed
+    if not _walking_key(world, runner.body, x, speed):
+        return False
+    return not has_time(pack) or begin_hop(pack, runner, x)
+
+
+@helper
+def escape(pack: Pack, runner: Runner, bar: float) -> bool:
+    """Begin any move from the ground that ends safely, under `bar` frames from its goal."""
+    pack.best_total = math.inf
+    consider_anything(pack, runner, 0, bar)
+    if pack.graphs[runner.graph].abilities.jump_speed:
+        consider_anything(pack, runner, JUMP, bar)
+    return begin_best(pack, runner)
+
+
+@helper
+def recover(pack: Pack, runner: Runner) -> None:
+    """In the air with no good plan: steer for the best landing. If none is safe, it keeps on."""
+    pack.best_total = math.inf
+    if runner.moving:
+        copy_move(runner.move, pack.candidate)
+        pack.candidate.frames = 0
+        consider(pack, runner, math.inf)
+    consider_anything(pack, runner, 0, math.inf)
+    if not begin_best(pack, runner):
+        if not runner.moving:
+            set_move(runner.move, 0, feet_x(pack.world, runner.body), FAR)
+        runner.moving, runner.node, runner.improvising = True, NONE, True
+
+
+@helper
+def watch_movers(pack: Pack, runner: Runner) -> bool:
+    """Halt for a lift or a hazard that is about to cross its walk. True if it has to dodge one."""
+    world, graph, trial = pack.world, pack.graphs[runner.graph], pack.trial
+    intent, runner.intent = runner.intent, math.nan
+    runner.halted &= runner.near_movers
+    runner.watch_in = runner.watch_in - 1 if runner.near_movers else 0
+    if (
+        not runner.near_movers
+        or runner.watch_in > 0
+        or is_harmed(runner.body)
+        or not has_time(pack)
+    ):
+        return False
+    runner.watch_in = WATCH_FRAMES
+    for aim in (intent, math.nan):
+        copy_body(runner.body, trial)
+        is_safe = not is_in_danger(world, graph, trial, aim, WATCH_AHEAD)
+        world.time = 0
+        if is_safe:
+            runner.halted = math.isnan(aim) and not math.isnan(intent)
+            return False
+    runner.halted = False
+    return escape(pack, runner, math.inf)
+
+
+@helper
+def _is_crowded(pack: Pack, runner: Runner, goal: Goal, heading: int) -> bool:
+    """Whether another chaser of its sprite, going the same way or at rest, has claimed its place.
+
+    On the move, the one in front has the better claim. At rest, the one that came first in this
+    frame has, and only those with a place of their own make a claim.
+    """
+    world, mask, space, crowded = pack.world, len(pack.claims) - 1, goal.spacing, False
+    x, y = feet_x(world, runner.body), feet_y(world, runner.body)
+    cell = math.floor(x / space) + CLAIM_STRIDES[0] * math.floor(y / (2 * space) + 0.5)
+    cell += CLAIM_STRIDES[1] * (3 * goal.group + heading)
+    for near in range(2 if heading else 9):
+        offset = near * heading if heading else near % 3 - 1 + CLAIM_STRIDES[0] * (near // 3 - 1)
+        place = (cell + offset) & mask
+        if pack.claim_frames[place] >= pack.frame - abs(heading):
+            other = pack.runners[pack.claims[place]]
+            dx, dy = feet_x(world, other.body) - x, feet_y(world, other.body) - y
+            is_first = dx * heading > 0 or (dx * heading == 0 and other.number < runner.number)
+            is_near = abs(dx) < space and abs(dy) < space and other.number != runner.number
+            crowded |= is_near and (is_first or not heading)
+    if heading or not crowded:
+        pack.claims[cell & mask], pack.claim_frames[cell & mask] = runner.number, pack.frame
+    return crowded
+
+
+@helper
+def stays_behind(pack: Pack, runner: Runner, goal: Goal) -> bool:
+    """Whether a chaser waits a frame, so as not to run as one sprite with another."""
+    abilities = pack.graphs[runner.graph].abilities
+    runner.pauses = max(runner.pauses - PAUSE_REGAIN, 0.0)
+    if not _is_crowded(pack, runner, goal, runner.heading) or runner.near_movers:
+        return False
+    if runner.pauses * abilities.speed >= MOST_PAUSES * goal.spacing:
+        return False
+    runner.pauses += 1.0 if goal.chaser_count > FEW_CHASERS else CHEAP_PAUSE
+    return True
+
+
+@helper
+def spread_out(pack: Pack, runner: Runner, goal: Goal, to_prey: float) -> None:
+    """A chaser that has arrived steps aside until it has a place of its own, turning at ledges."""
+    world, abilities, body = pack.world, pack.graphs[runner.graph].abilities, runner.body
+    patience = SHUFFLE_SPACES * goal.spacing / abilities.speed + runner.number % 61
+    if runner.shuffles > patience or not _is_crowded(pack, runner, goal, 0):
+        return
+    if not runner.side:
+        keeps_back = runner.stop_distance >= 0
+        runner.side = 1 - 2 * (to_prey > 0 if keeps_back else runner.number & 1)
+    runner.shuffles += 1
+    x, y, side = feet_x(world, body), feet_y(world, body), runner.side
+    if body.ground == NONE:
+        went = try_step(pack, runner, 0.0, side * abilities.climb_speed)
+    else:
+        ahead, depth = x + side * abilities.speed, abilities.width / 2 + 2 * abilities.speed
+        is_firm = cast_ray(world, ahead, y + abilities.speed + HOVER, 0.0, -depth - ROUGHNESS) <= 1
+        is_firm |= (
+            cast_ray(world, x, y + HOVER, 0.0, -depth) > 1 and runner.shuffles < abilities.width
+        )
+        went = is_firm and go_toward(pack, runner, ahead, y)
+    runner.side = side if went else -side
+
+
+@inline
+def motion_kind(world: World, runner: Runner, body: Body) -> int:
+    runner.heading = runner.heading if body.vx == 0 else 1 if body.vx > 0 else -1
+    if body.touches & LADDER and (body.ground == NONE or body.vy > 0):
+        return CLIMBS
+    is_hop = runner.moving and runner.move.style & WALK != 0
+    is_flying = runner.moving and runner.move.airborne and not (body.landed and body.ground != NONE)
+    if not is_hop and (is_flying or body.ground == NONE):
+        return JUMPS if body.vy > 0 else FALLS
+    has_just_landed = runner.moving and runner.move.airborne
+    if lift_of(world, body.ground) != NONE and (has_just_landed or not body.vx):
+        return RIDES
+    return WALKS if body.vx else STANDS

@@ -1,0 +1,1 @@
+"""Joins side-view navigation to sprites: `PlatformNavigation`, its agents and its gizmos."""

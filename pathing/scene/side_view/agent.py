@@ -1,0 +1,90 @@
+"""`PlatformAgent`: an agent of a side-view game."""
+
+from ...checks import Point
+from ...platformer.moves.abilities import FASTEST_JUMP, as_speed
+from ...platformer.runners.arcs import planned_path
+from ..agents.agent import Agent
+from ..agents.director import Director
+from .driver import PlatformDriver
+
+MOTIONS = "stand", "walk", "jump", "fall", "climb", "ride"  # In the order of the kernels' numbers.
+
+
+class PlatformAgent(Agent):
+    """`PlatformNavigation.add_agent` makes one. Giving it the order that it already has is free.
+
+    Events follow pyglet's protocol, as in `agent.push_handlers(on_target_reached=attack)`. Each
+    handler gets the agent, after the step, so it may give a new order or kill the sprite.
+    """
+
+    def __init__(self, director: Director, driver: PlatformDriver) -> None:
+        super().__init__(director, driver)
+        self._driver = driver
+        driver.owner = self._actor
+
+    # Settings. Each new set of numbers needs a graph of moves, so change them seldom.
+
+    @property
+    def speed(self) -> float:
+        """Pixels per frame. At 0 it keeps its order, and stands still once it has landed."""
+        driver = self._driver
+        return 0.0 if not driver.removed and driver.runner.frozen else driver.numbers.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        driver, speed = self._driver, as_speed(speed, "speed")
+        if speed:
+            driver.set_numbers(driver.numbers._replace(speed=speed))
+        if not driver.removed:
+            driver.runner.frozen = not speed
+
+    @property
+    def jump_speed(self) -> float:
+        """The `change_y` with which it jumps."""
+        return self._driver.numbers.jump_speed
+
+    @jump_speed.setter
+    def jump_speed(self, speed: float) -> None:
+        speed = as_speed(speed, "jump_speed", fastest=FASTEST_JUMP)
+        self._driver.set_numbers(self._driver.numbers._replace(jump_speed=speed))
+
+    @property
+    def climb_speed(self) -> float:
+        return self._driver.numbers.climb_speed
+
+    @property
+    def max_drop(self) -> float:
+        """Pixels; `inf` for no limit."""
+        return self._driver.numbers.max_drop
+
+    # State. These still answer once the agent is removed.
+
+    @property
+    def motion(self) -> str:
+        """For animation: `"stand"`, `"walk"`, `"jump"`, `"fall"`, `"climb"` or `"ride"`."""
+        return MOTIONS[0 if self._driver.removed else self._driver.runner.motion]
+
+    @property
+    def direction(self) -> str:
+        """`"left"` or `"right"`: the way that it last went."""
+        return "left" if not self._driver.removed and self._driver.runner.heading < 0 else "right"
+
+    @property
+    def velocity(self) -> Point:
+        """Pixels per frame: the sprite's `change_x` and `change_y`."""
+        vx, vy = self.sprite.velocity
+        return vx, vy
+
+    @property
+    def path(self) -> list[Point] | None:
+        """The points that the middle of its body is to pass through, along each arc too."""
+        driver = self._driver
+        if driver.shared_goal is None or not driver.shared_goal.struct.serial:
+            return None
+        half_height = driver.shape.size[1] / 2
+        feet = planned_path(driver.stage.planner.pack, driver.runner)
+        return [(x, y + half_height) for x, y in feet.tolist()]
+
+    def is_target_reachable(self) -> bool:
+        """Whether there is a way from where it is, or will land. It searches, at once."""
+        return self._driver.has_way()
