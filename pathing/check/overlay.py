@@ -7,41 +7,27 @@ from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from ..tiled.marks.links import LevelLink
-from ..tiled.values import Point
 from .inspection import Inspection
-from .painter import paint_map
-
-RGB = tuple[int, int, int]
+from .sheet import RGB, Sheet
 
 BLOCKED, SEALED = (235, 45, 45), (200, 70, 255)
 COSTLY, CHEAP = (255, 165, 0), (90, 230, 90)
 LINK, SWITCHED_OFF = (0, 255, 255), (160, 160, 160)
 OBJECT, MISPLACED = (255, 255, 255), (255, 255, 0)
 _TERRAINS = ((40, 110, 255), (0, 175, 145), (255, 120, 190), (150, 110, 50), (170, 190, 255))
-_BACKGROUND = (30, 32, 38)
-_SMALLEST, _LARGEST = 640, 2560  # pixels on the longer side
-_KEY_WIDTH, _KEY_LINE = 190, 24
 
 
 def draw_inspection(inspection: Inspection) -> Image.Image:
     return _Overlay(inspection).image()
 
 
-class _Overlay:
+class _Overlay(Sheet):
     def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection.level)
         self._inspection = inspection
-        left, bottom, right, top = inspection.level.bounds
-        longer = max(right - left, top - bottom)
-        self._scale = min(math.ceil(_SMALLEST / longer), _LARGEST / longer)
-        self._corner = (left, top)
-        picture = paint_map(inspection.level.contents.map, self._scale)
-        self._canvas = Image.new("RGB", picture.size, _BACKGROUND)
-        self._canvas.paste(picture, mask=picture)
-        self._draw = ImageDraw.Draw(self._canvas)
-        self._key: dict[str, RGB] = {}
 
     def image(self) -> Image.Image:
         inspection, ground = self._inspection, self._inspection.ground
@@ -55,14 +41,10 @@ class _Overlay:
         for link in ground.links:
             self._link(link)
         for item in inspection.level.contents.free_objects:
-            self._dot(item.position, 3, OBJECT, "object")
+            self.dot(item.position, 3, OBJECT, "object")
         for item in inspection.in_walls:
-            self._dot(item.position, 7, MISPLACED, "object in a wall")
-        return self._with_key()
-
-    def _pixel(self, point: Point) -> Point:
-        left, top = self._corner
-        return (point[0] - left) * self._scale, (top - point[1]) * self._scale
+            self.dot(item.position, 7, MISPLACED, "object in a wall")
+        return self.with_key()
 
     def _shade(self, cells: NDArray[np.bool_], color: RGB, label: str) -> None:
         """A tint with a solid edge, which reads over any art."""
@@ -89,21 +71,3 @@ class _Overlay:
             corners = [(x + 16 * math.cos(wing), y + 16 * math.sin(wing)) for wing in wings]
             self._draw.polygon([(x, y), *corners], color)
         self._key[label] = color
-
-    def _dot(self, point: Point, radius: int, color: RGB, label: str) -> None:
-        x, y = self._pixel(point)
-        if 0 <= x <= self._canvas.width and 0 <= y <= self._canvas.height:
-            self._draw.circle((x, y), radius, color, "black")
-            self._key[label] = color
-
-    def _with_key(self) -> Image.Image:
-        width, height = self._canvas.size
-        size = (width + _KEY_WIDTH, max(height, _KEY_LINE * (len(self._key) + 1)))
-        image = Image.new("RGB", size, _BACKGROUND)
-        image.paste(self._canvas)
-        draw, font = ImageDraw.Draw(image), ImageFont.load_default(15)
-        for line, (label, color) in enumerate(self._key.items()):
-            x, y = width + 14, 14 + line * _KEY_LINE
-            draw.rectangle((x, y, x + 14, y + 14), color)
-            draw.text((x + 22, y - 2), label, "white", font)
-        return image

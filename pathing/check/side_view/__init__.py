@@ -1,0 +1,1 @@
+"""`pathing check --side-view`: where a player with some numbers can and cannot get to."""

@@ -1,0 +1,1 @@
+"""The compiled loops of `check/side_view`. No game compiles these."""
