@@ -118,7 +118,7 @@ class Scene:
 
     def wall_overlap(self) -> float:
         """The deepest that any walker is in a wall, worked out apart from the kernels."""
-        walkers = [agent for agent in self.nav.agents if not agent.terrain_costs]
+        walkers = [each for each in self.nav.agents if not (each.terrain_costs or each.flying)]
         if not walkers:
             return 0.0
         points, radii = self.positions(walkers), np.array([agent.radius for agent in walkers])

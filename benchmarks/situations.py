@@ -1,6 +1,7 @@
 """Crowd situations that go wrong easily, and measures of how they went. The tests share them."""
 
 import cmath
+import itertools
 import math
 import random
 from collections.abc import Callable, Iterator
@@ -8,6 +9,8 @@ from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
+
+import pathing
 
 from .scenes import TICK, TILE, Mask, Scene, centre, door
 
@@ -150,3 +153,21 @@ def deepest_overlap(points: Track, diameter: float = 20) -> float:
     """Between any two agents on any tick, as a share of their diameter."""
     first, second = np.triu_indices(points.shape[1], 1)
     return max(1 - min(np.abs(row[first] - row[second]).min() for row in points) / diameter, 0)
+
+
+def walled_field(door: int) -> Mask:
+    """A field of 80 by 60 tiles, halved by a wall with a door of that many tiles."""
+    blocked = np.zeros((60, 80), bool)
+    blocked[:, 40] = True
+    blocked[20 : 20 + door, 40] = False
+    return blocked
+
+
+def squad(scene: Scene, count: int) -> list[pathing.NavigationAgent]:
+    """Units of mixed size and speed, loosely gathered near the left of a field."""
+    cells = scene.dice.sample([(x, y) for x in range(8) for y in range(8)], count)
+    kinds = itertools.cycle([(8, 180), (10, 140), (14, 100), (18, 80)])
+    return [
+        scene.add(centre(4 + 1.3 * x, 10 + 1.3 * y), radius=radius, speed=speed)
+        for (x, y), (radius, speed) in zip(cells, kinds, strict=False)
+    ]

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,19 @@ def position_of(sprite: Any, name: str) -> Point:
     return as_point(sprite.position, f"{name}.position")
 
 
+def as_targets(value: Any, name: str) -> tuple[Any, ...]:
+    """A point, a sprite, or any number of either. Points become plain tuples."""
+    if not isinstance(value, Iterable):
+        if hasattr(value, "position"):
+            position_of(value, name)
+            return (value,)
+        raise TypeError(f"{name} must be a point, a sprite, or a list of those, not {value!r}")
+    items = tuple(value)
+    if items and np.isscalar(items[0]):
+        return (as_point(value if isinstance(value, str) else items, name),)
+    return tuple([each if hasattr(each, "position") else as_point(each, name) for each in items])
+
+
 def as_cell(value: Any, name: str) -> Cell:
     try:
         column, row = value
@@ -64,6 +77,16 @@ def as_number(value: Any, name: str, *, zero: bool = False, infinite: bool = Fal
         pass
     kind = "zero or a positive" if zero else "a positive"
     raise ValueError(f"{name} must be {kind}{'' if infinite else ', finite'} number, not {value!r}")
+
+
+def as_range(value: Any, name: str) -> tuple[float, float]:
+    """The least and the most, neither negative. A lone number is both."""
+    ends = list(value) if isinstance(value, Iterable) else [value] * 2
+    if len(ends) == 2:
+        least, most = (as_number(end, name, zero=True) for end in ends)
+        if least <= most:
+            return least, most
+    raise ValueError(f"{name} must be a number, or a pair of the least and the most, not {value!r}")
 
 
 def as_cost(value: Any, name: str, *, infinite: bool = False) -> float:

@@ -1,9 +1,10 @@
 """Keeps track of who shares each goal, where it is, and the fields and room that go with it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from ..checks import MAX_COORDINATE, Point
-from ..search.grid import search_state
+from ..search.grid import TerrainCosts, search_state
+from ..search.nav_graph import NavGraph
 from ..search.requests import RequestQueue
 from .capacity import measure_capacity
 from .kernels.state import NONE
@@ -23,7 +24,13 @@ SMALLEST_CROWD = 4  # Fewer find room at any goal.
 class GoalRegistry:
     """A goal lasts from its first record's `join` to its last one's `leave`."""
 
-    def __init__(self, table: AgentTable, queue: RequestQueue) -> None:
+    def __init__(
+        self,
+        table: AgentTable,
+        queue: RequestQueue,
+        graph_for: Callable[[float, TerrainCosts, bool], NavGraph],
+    ) -> None:
+        self._graph_for = graph_for
         self._table, self._queue, self._arrays = table, queue, table.crowd.goals
         self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
         self._field_of: dict[GoalGroup | None, SharedField] = {}
@@ -36,6 +43,15 @@ class GoalRegistry:
 
     def at_point(self, point: Point) -> Goal:
         return self._goals.get(point) or self._add(point, point, None, None)
+
+    def is_taken(self, point: Point, record: AgentRecord) -> bool:
+        """Whether a point is the goal of any agent but this one."""
+        goal = self._goals.get(point)
+        return goal is not None and not (record.group and record.group.goal is goal)
+
+    def of_its_own(self, point: Point) -> Goal:
+        """A goal that nobody else joins."""
+        return self._add(object(), point, None, None)
 
     def at_sprite(self, target: Target, safe_distance: float | None = None) -> Goal:
         """To chase, or with a `safe_distance` to flee."""
@@ -104,8 +120,10 @@ class GoalRegistry:
             enough = len(group.records) >= WALKERS_PER_FIELD and goal.made_in < self.updates
         most = min(max(FIELD_BYTES // (20 * group.nav_graph.cells.blocked.size), 2), MAX_FIELDS)
         if goal.safe_distance is not None or (enough and len(self.fields) < most):
-            nav_graphs = search_state(self._queue.grid).nav_graphs
-            self._field_of[group] = SharedField(self._table, group, len(self.fields), nav_graphs)
+            record, goal_graph = next(iter(group.records)), group.nav_graph
+            if goal.safe_distance is not None:  # A threat may come through narrower gaps.
+                goal_graph = self._graph_for(0, record.terrain_costs, record.flies)
+            self._field_of[group] = SharedField(self._table, group, len(self.fields), goal_graph)
             self.fields.append(self._field_of[group])
             self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
         return self.field_of(group)

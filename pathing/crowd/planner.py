@@ -4,12 +4,15 @@ import math
 from functools import partial
 from itertools import islice
 
+import numpy as np
+
 from ..checks import Point
 from ..grid.cell_grid import cells_of
 from ..grid.cells import Change
 from ..grid.kernels.placing import locate
-from ..search.grid import Grid, search_state
+from ..search.grid import Grid, TerrainCosts, search_state
 from ..search.kernels.polyline import LOOSE
+from ..search.nav_graph import NavGraph
 from ..search.path import Path
 from ..search.requests import Question
 from ..search.scratch import grow_query
@@ -17,9 +20,8 @@ from ..search.service import PathService, queue_of
 from .detours import Detours
 from .goals import GoalRegistry
 from .kernels import transitions
-from .kernels.edits import review_routes
 from .kernels.following import next_aim
-from .kernels.routes import offer_route, renew_routes
+from .kernels.routes import offer_route, renew_routes, review_routes
 from .kernels.state import (
     MAY_IMPROVE,
     NEEDS_DETOUR,
@@ -33,6 +35,8 @@ from .kernels.state import (
     WALKING,
 )
 from .kernels.tuning import GOAL_DRIFT
+from .marches import March, Marches
+from .nearest import Chooser
 from .records import AgentRecord, Goal, Target
 from .shared_field import SharedField
 from .table import AgentTable
@@ -47,18 +51,47 @@ class Planner:
         self.table = table
         self.service = PathService(grid)
         self._queue = queue_of(self.service)
-        self.goals = GoalRegistry(table, self._queue)
+        self.goals = GoalRegistry(table, self._queue, self.graph_for)
         self._unplanned: dict[AgentRecord, bool] = {}  # True where the old way may be kept.
         self._version = grid.version
         self._detours = Detours(table)
+        self._marches = Marches(table, self._queue)
+        self.chooser = Chooser(table, self._queue, self.goals)
+        self._sky: Grid | None = None
 
     @property
     def grid(self) -> Grid:
         return self._queue.grid
 
-    def go_to(self, record: AgentRecord, point: Point) -> None:
+    def grid_for(self, flies: bool) -> Grid:
+        """Fliers plan on a grid of the same size with nothing on it, which is made on first use."""
+        if not flies:
+            return self.grid
+        if self._sky is None:
+            grid = self.grid
+            self._sky = Grid(
+                np.zeros_like(grid.blocked), origin=grid.origin, cell_size=grid.cell_size
+            )
+        return self._sky
+
+    def graph_for(self, radius: float, terrain_costs: TerrainCosts, flies: bool) -> NavGraph:
+        return search_state(self.grid_for(flies)).nav_graphs.get(
+            radius, None if flies else terrain_costs
+        )
+
+    def add(
+        self, centre: complex, radius: float, terrain_costs: TerrainCosts, flies: bool
+    ) -> AgentRecord:
+        nav_graph = self.graph_for(radius, terrain_costs, flies)
+        position, costs = (centre.real, centre.imag), terrain_costs and dict(terrain_costs)
+        record = self.table.add(position, radius, nav_graph, None if flies else costs)
+        record.flies = flies
+        return record
+
+    def go_to(self, record: AgentRecord, point: Point, stop_distance: float = 0.0) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
         agents, slot, old = self.table.agents, record.slot, record.group
+        was_marching = record in self._marches
         drift = abs(complex(*point) - agents.route_goal[slot])
         if record.request is not None and agents.activity[slot] == PLANNING:
             in_stride = drift <= GOAL_DRIFT * abs(complex(*point) - agents.position[slot])
@@ -68,8 +101,8 @@ class Planner:
             in_stride = (
                 agents.activity[slot] == WALKING and drift <= GOAL_DRIFT * agents.remaining[slot]
             )
-        self._join(record, goal := self.goals.at_point(point), 0.0)
-        if not (in_stride and old):
+        self._join(record, goal := self.goals.at_point(point), stop_distance)
+        if not (in_stride and old) or agents.scripted[slot] or was_marching:
             self.restart(record)
             return
         goal.barred_teams |= old.goal.barred_teams
@@ -93,7 +126,34 @@ class Planner:
         self._join(record, self.goals.at_sprite(target, safe_distance), 0.0)
         self.restart(record)
 
+    def follow_path(self, record: AgentRecord, points: list[Point]) -> None:
+        """No search is made, and walls do not count."""
+        self.stop(record)
+        self._join(record, self.goals.of_its_own(points[-1]), 0.0)
+        here = self.table.agents.position.item(record.slot)
+        line = np.array([(here.real, here.imag), *points])
+        length = float(np.hypot(*np.diff(line, axis=0).T).sum())
+        self.table.agents.scripted[record.slot] = True
+        self.table.agents.footing[record.slot] = ON_GROUND
+        self._take_answer(record, points[-1], False, Path(line, length, length, True))
+
+    def start_march(self, march: March) -> None:
+        """Its members have just been sent to their places. They wait for its one search instead."""
+        members = [record for record in march.records if self._takes_plans(record)]
+        for record in members:
+            if record.request or self.table.agents.activity.item(record.slot) != PLANNING:
+                self.restart(record)
+            self._unplanned.pop(record, None)
+        self._marches.start(march, members)
+
+    def await_choice(self, record: AgentRecord) -> None:
+        """An agent with no goal yet is planning, while the `chooser` picks one."""
+        self.stop(record)
+        transitions.await_route(self.table.agents, record.slot)
+
     def stop(self, record: AgentRecord, holds: bool = False) -> None:
+        self._marches.leave(record)
+        self.chooser.cancel(record)
         self.goals.leave(record)
         self._cancel(record)
         self._unplanned.pop(record, None)
@@ -113,6 +173,8 @@ class Planner:
         record.request = record.path = None
 
     def _join(self, record: AgentRecord, goal: Goal, stop_distance: float) -> None:
+        self._marches.leave(record)
+        self.chooser.cancel(record)
         self.goals.join(record, goal)
         self.table.agents.stop_distance[record.slot] = stop_distance
 
@@ -130,10 +192,10 @@ class Planner:
 
     def _choose_graph(self, record: AgentRecord) -> None:
         """Put an agent on the graph for its size, terrain costs and any detour."""
-        group, radius = record.group, self._radius(record)
-        nav_graph = search_state(self.grid).nav_graphs.get(radius, record.terrain_costs)
+        group, radius = record.group, self.table.radius(record)
+        nav_graph = self.graph_for(radius, record.terrain_costs, record.flies)
         team = self.table.agents.team.item(record.slot)
-        if group is not None and team in group.goal.barred_teams:
+        if group is not None and team in group.goal.barred_teams and not record.flies:
             nav_graph = self._detours.graph_for(nav_graph, team)
         if nav_graph is not record.nav_graph:
             self.table.set_body(record, radius, nav_graph)
@@ -144,20 +206,24 @@ class Planner:
     def move_to(self, grid: Grid) -> None:
         """Carry on with another grid, as when a reload resizes the map."""
         self._queue.move_to(grid)
-        self._version, self._detours = grid.version, Detours(self.table)
-        nav_graphs = search_state(grid).nav_graphs
+        self._version, self._detours, self._sky = grid.version, Detours(self.table), None
         for record in self.table.records:
-            record.nav_graph = nav_graphs.get(self._radius(record), record.terrain_costs)
+            record.nav_graph = self.graph_for(
+                self.table.radius(record), record.terrain_costs, record.flies
+            )
         self.table.renumber_graphs()
         self.table.agents.needs_wall_check[:] = True
         for record in self.table.records:
             if record.group is not None:
                 self.goals.join(record, record.group.goal)
-                if self.table.agents.activity[record.slot] != ON_LINK:
+                if self._takes_plans(record):
                     self.restart(record)
+        self._marches.follow_edits()
+        self.chooser.forget_grid()
 
-    def _radius(self, record: AgentRecord) -> float:
-        return self.table.agents.radius.item(record.slot)
+    def _takes_plans(self, record: AgentRecord) -> bool:
+        agents = self.table.agents
+        return agents.activity[record.slot] != ON_LINK and not agents.scripted[record.slot]
 
     def follow_edits(self) -> bool:
         """Bring graphs up to date and flag the agents whose way changed. True if any edit."""
@@ -169,6 +235,7 @@ class Planner:
         changes = cells.changes_since(self._version)
         self._version = cells.version
         self._review(NONE, changes)
+        self._marches.follow_edits()
         self.goals.follow_edits(links=any(change.links for change in changes))
         return True
 
@@ -194,18 +261,12 @@ class Planner:
             self._unplanned[record] = not events & NEEDS_PLAN and self._unplanned.get(record, True)
         if not events & OFF_FIELD:
             return
-        if not locate(record.nav_graph.graph, self._position(record), self._radius(record))[0]:
+        if not locate(
+            record.nav_graph.graph, self.table.route_start(record), self.table.radius(record)
+        )[0]:
             self._give_up(record)
         elif field := self.goals.field_of(group):
             field.wanted = True
-
-    def _position(self, record: AgentRecord) -> Point:
-        """Where an agent's routes begin."""
-        agents, slot = self.table.agents, record.slot
-        position = (agents.position if agents.footing[slot] == ON_GROUND else agents.exit).item(
-            slot
-        )
-        return position.real, position.imag
 
     def _give_up(self, record: AgentRecord) -> None:
         self._cancel(record)
@@ -216,7 +277,9 @@ class Planner:
         if field is None or record.path is not None:
             return record.path
         return field.path_from(
-            search_state(self.grid).finder, self._position(record), self._radius(record)
+            search_state(self.grid).finder,
+            self.table.route_start(record),
+            self.table.radius(record),
         )
 
     def next_point(self, record: AgentRecord) -> Point | None:
@@ -234,6 +297,7 @@ class Planner:
             self._plan_some()
         self.goals.update()
         self.service.update()
+        self._marches.update(dt)
         renew_routes(self.table.crowd, dt)
 
     def _plan_some(self) -> None:
@@ -241,7 +305,7 @@ class Planner:
         allowance = 4 * PLANS_PER_UPDATE
         for record in list(islice(self._unplanned, allowance)):
             group = record.group
-            if group is None or self.table.agents.activity[record.slot] == ON_LINK:
+            if group is None or not self._takes_plans(record):
                 del self._unplanned[record]  # It plans afresh when it is handed back.
                 continue
             if allowance <= 0:
@@ -266,7 +330,7 @@ class Planner:
         if agents.activity[record.slot] == PLANNING:
             agents.route_goal[record.slot] = complex(*goal)
         question = Question(
-            record.nav_graph, self._position(record), goal, self._radius(record), True
+            record.nav_graph, self.table.route_start(record), goal, self.table.radius(record), True
         )
         request = self._queue.ask(question, partial(self._take_answer, record, goal, optional))
         record.request = None if request.done else request

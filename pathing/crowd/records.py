@@ -27,13 +27,14 @@ class Target(Protocol):
 class AgentRecord:
     """What the crowd knows of one agent beyond its arrays."""
 
-    __slots__ = ("group", "nav_graph", "owner", "path", "request", "slot", "terrain_costs")
+    __slots__ = ("flies", "group", "nav_graph", "owner", "path", "request", "slot", "terrain_costs")
 
     def __init__(self, slot: int, nav_graph: NavGraph, terrain_costs: TerrainCosts) -> None:
         self.owner: Any = None  # Whatever the scene keeps for this agent.
         self.slot = slot  # NONE once removed.
         self.nav_graph = nav_graph
         self.terrain_costs = terrain_costs
+        self.flies = False
         self.group: GoalGroup | None = None
         self.request: PathRequest | None = None
         self.path: Path | None = None

@@ -11,7 +11,7 @@ from ..search.distance_field import DistanceField
 from ..search.finder import SEARCH_NODE_WORK, PathFinder
 from ..search.kernels.escape import plan_escape
 from ..search.kernels.query import NO_WAY, place_ends
-from ..search.nav_graph import NavGraphCache
+from ..search.nav_graph import NavGraph
 from ..search.path import Path
 from ..search.scheduler import SLICE, Task
 from .kernels.routes import list_followers
@@ -28,8 +28,9 @@ class SharedField:
     """A group's field. The next one is made aside, a slice at a time, while agents follow this."""
 
     def __init__(
-        self, table: AgentTable, group: GoalGroup, index: int, nav_graphs: NavGraphCache
+        self, table: AgentTable, group: GoalGroup, index: int, goal_graph: NavGraph
     ) -> None:
+        """`goal_graph` is the one on which distances from the goal are measured."""
         self.index = index  # In `Crowd.goal_fields`.
         self._current, self._spare = (DistanceField(group.nav_graph.graph) for _ in range(2))
         self.goal_field = GoalField(field=self._current.field)
@@ -37,9 +38,7 @@ class SharedField:
         self.wanted = True  # Set to have it made again though nothing has changed.
         self._table, self.goal, self.nav_graph = table, group.goal, group.nav_graph
         self._radius = group.nav_graph.graph.radius * group.nav_graph.cells.cell_size
-        # A threat may come through gaps that those who flee it cannot.
-        prices = dict(group.nav_graph.layer.terrain_costs)
-        self._threat_graph = nav_graphs.get(0, prices) if self.goal_field.flees else group.nav_graph
+        self._threat_graph = goal_graph
         self._spare.graph = self._threat_graph.graph
         self._made_for: tuple[int, float, float, int] | None = None
 

@@ -128,6 +128,15 @@ class AgentTable:
             neighbours.usual_radius = largest
         self._sizes_known = True
 
+    def radius(self, record: AgentRecord) -> float:
+        return self.agents.radius.item(record.slot)
+
+    def route_start(self, record: AgentRecord) -> Point:
+        """Where an agent is, or where it will be on the ground again."""
+        on_ground = self.agents.footing[record.slot] == state.ON_GROUND
+        position = (self.agents.position if on_ground else self.agents.exit).item(record.slot)
+        return position.real, position.imag
+
     def set_team(self, slot: int, team: Hashable) -> None:
         self.agents.team[slot] = self.teams.setdefault(team, len(self.teams))
         self.has_solids |= team is not None

@@ -43,6 +43,13 @@ def measure(points: Sequence[Point], scale: Point = (1, 1)) -> Extent:
     return Extent(centre, (high - low) / 2, min(gaps, default=0.0))
 
 
+def bounds_of(sprite: Any) -> tuple[float, float, float, float] | None:
+    """Left, bottom, right and top, in the world."""
+    if extent_of(sprite) is NOTHING:
+        return None
+    return sprite.left, sprite.bottom, sprite.right, sprite.top
+
+
 def turned(offset: complex, sprite: Any) -> complex:
     """An offset on a sprite, as its hit box is turned now. Arcade's angles are clockwise."""
     angle = getattr(getattr(sprite, "hit_box", None), "angle", 0)

@@ -40,6 +40,8 @@ def _accept_move(crowd: Crowd, agent: int, dt: float) -> None:
     agents.position[agent] = agents.game_position[agent]
     if norm(shift) <= NUDGE * diameter or agents.activity[agent] == ON_LINK:
         return
+    if agents.scripted[agent]:
+        return
     if not has_route(agents, agent):
         moved = shift + scaled(agents.velocity[agent], dt)  # Not if it only ignored a push.
         agents.driven[agent] = norm(moved) > NUDGE * diameter and dt > 0

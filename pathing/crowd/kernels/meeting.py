@@ -140,6 +140,8 @@ def _mind(
     """One agent's side of a meeting. `verdict` is FIRST if it is the one to give way."""
     agents, leads = crowd.agents, verdict == SECOND and not kind & SOLID
     walks, other_walks = is_walking(agents, agent), is_walking(agents, other)
+    if is_fixed(agents, agent) and not kind & SOLID:
+        return
     if walks and other_walks and leads and kind & (QUEUE | RANKED):
         _lead(crowd, agent, other, toward, gap)
     elif walks:

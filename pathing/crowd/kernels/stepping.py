@@ -309,7 +309,8 @@ def _turn(agents: Agents, agent: int, dt: float) -> None:
         dot(agents.direction[agent], heading) < DIRECTION_COSINE
         and agents.direction_age[agent] >= DIRECTION_TIME
     ):
-        x, y = (heading + unit(wanted)).real, (heading + unit(wanted)).imag
+        # Mostly by where the heading is bound, so that a turn about shows no third direction.
+        x, y = (heading + 3 * unit(wanted)).real, (heading + 3 * unit(wanted)).imag
         agents.direction[agent] = (
             math.copysign(1, x) if abs(x) > abs(y) else complex(0, math.copysign(1, y))
         )

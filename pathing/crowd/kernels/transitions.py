@@ -34,7 +34,8 @@ def _become(agents: Agents, agent: int, activity: int) -> None:
 @helper
 def _drop_route(agents: Agents, agent: int, activity: int) -> None:
     _become(agents, agent, activity)
-    agents.route_next[agent], agents.finished[agent] = NONE, False
+    agents.needs_wall_check[agent] |= agents.scripted[agent]
+    agents.route_next[agent], agents.finished[agent], agents.scripted[agent] = NONE, False, False
     agents.events[agent] = agents.waypoints_passed[agent] = 0
     agents.remaining[agent], agents.seeks_detour[agent] = 0, False
     agents.tolerance[agent] = agents.touch_normal[agent] = agents.barred_time[agent] = 0

@@ -90,6 +90,11 @@ SPREAD_INTERVAL = 0.004  # s in which a push crosses one agent of a resting crow
 RESTLESS_TIME = 5.0  # s of being jostled after which it ignores twice as much, so that all rest.
 STILL_SPEED = 0.03  # Diameters a second. A resting agent ignores a slower push.
 
+# Formations.
+MARCH_AHEAD = 3.0  # Diameters along the shared path to the point that a member walks to.
+LEAD_TIME = 0.6  # s of the group's pace that a member may be ahead before it all but waits.
+SLOWEST_MARCH = 0.25  # Of the group's pace. One that stopped could block a door for the rest.
+
 # Targets.
 TREMBLING = 0.07  # Of its radius. A chased sprite that moves less, as bodies do, is standing.
 CREEPING = 0.2  # Of its radius a second. So is one that has slowed to this.

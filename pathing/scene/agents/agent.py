@@ -1,19 +1,21 @@
 """`Agent`: the orders, statuses and events that agents have in every kind of game."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Self
 
 from pyglet.event import EventDispatcher
 
-from ...checks import Point, PointLike, as_number, as_point, as_points, position_of
+from ...checks import Point, PointLike, as_number, as_point, as_points, as_range, position_of
 from .director import Director
 from .driver import Driver
-from .orders import Chase, ChaseOnSight, Flee, GoTo, Order, Patrol, Wander
-from .status import AT_REST, EVENTS, Status
+from .guard import Guard
+from .orders import Chase, Flee, GoTo, Order, Patrol, Wander
+from .status import AT_REST, EVENTS, ORDER_EVENTS, Status
 
 # The default distances of orders, in cells or the agent's own diameters, whichever is more.
 SAFE_LENGTHS = 20
 WANDER_LENGTHS = 10
+WANDER_PAUSE = (0.0, 0.8)  # The least and most seconds between strolls, by default.
 
 
 class Agent(EventDispatcher):
@@ -23,7 +25,7 @@ class Agent(EventDispatcher):
     handler gets the agent, after the step, so it may give a new order or kill the sprite.
     """
 
-    event_types = list(EVENTS)  # noqa: RUF012
+    event_types = [*EVENTS, *ORDER_EVENTS]  # noqa: RUF012
 
     def __init__(self, director: Director, driver: Driver) -> None:
         self.sprite = driver.sprite
@@ -43,28 +45,43 @@ class Agent(EventDispatcher):
 
     @property
     def target(self) -> Any:
-        """The sprite that it is chasing or fleeing right now, if any."""
-        return self._actor.driver.target
+        """The sprite that it is going to, following, chasing or fleeing right now, if any."""
+        return self._actor.order.target(self._actor.driver)
 
     def chase(
-        self, sprite: Any, *, stop_distance: float | None = None, sight_range: float | None = None
+        self,
+        sprite: Any,
+        *,
+        stop_distance: float | None = None,
+        sight_range: float | None = None,
+        leash: float | None = None,
+        see_over: str | Iterable[str] = (),
     ) -> Self:
-        """Follow a sprite until told otherwise, or until it is killed.
+        """Go after a sprite until told otherwise, or until it is killed.
+
+        With `sight_range` or `leash` the agent keeps its earlier order, such as a patrol, for when
+        it is not chasing. It then fires `on_target_spotted` and `on_target_lost`.
 
         Args:
             stop_distance: Between the centres, along the path. By default, until the two touch.
-            sight_range: Chase only while the sprite is this near with no wall between. Otherwise
-                go to where it was last seen, and then on with an earlier patrol, wander or target.
+            sight_range: Chase only while the sprite is this near with no wall between. When it
+                goes out of sight, look where it was last seen.
+            leash: Give up this far from where the agent stood when it first saw the sprite, and
+                walk back there. After that it ignores the sprite while that is beyond the leash.
+            see_over: Names of terrain that blocks feet but not eyes, such as `"water"`.
         """
         position_of(sprite, "sprite")
         if stop_distance is not None:
             stop_distance = as_number(stop_distance, "stop_distance", zero=True)
-        if sight_range is None:
+        names = _as_terrain_names(see_over, self._actor.driver.terrain_names()) if see_over else ()
+        if sight_range is None and leash is None:
             return self._give(Chase(sprite, stop_distance))
-        sight_range = as_number(sight_range, "sight_range", infinite=True)
-        order = self._actor.order
-        routine = order if order.sprite() is None else order.fallback()
-        return self._give(ChaseOnSight(sprite, stop_distance, sight_range, routine))
+        if sight_range is not None:
+            sight_range = as_number(sight_range, "sight_range", infinite=True)
+        if leash is not None:
+            leash = as_number(leash, "leash", infinite=True)
+        routine = self._actor.order.as_routine()
+        return self._give(Guard(sprite, stop_distance, sight_range, leash, names, routine))
 
     def flee(self, sprite: Any, *, safe_distance: float | None = None) -> Self:
         """Keep `safe_distance` from a sprite, measured along paths, and stay out of dead ends.
@@ -76,15 +93,34 @@ class Agent(EventDispatcher):
             safe_distance = self._actor.driver.body_lengths(SAFE_LENGTHS)
         return self._give(Flee(sprite, as_number(safe_distance, "safe_distance")))
 
-    def patrol(self, points: Iterable[PointLike], *, loop: bool = True) -> Self:
-        """Visit points in turn. `on_target_reached` fires at each."""
-        return self._give(Patrol(as_points(points, "points"), bool(loop)))
+    def patrol(self, points: Iterable[PointLike], *, loop: bool = True, wait: float = 0) -> Self:
+        """Visit points in turn. At each, `on_target_reached` fires and it waits `wait` seconds."""
+        wait = as_number(wait, "wait", zero=True)
+        return self._give(Patrol(as_points(points, "points"), bool(loop), wait))
 
-    def wander(self, *, distance: float | None = None) -> Self:
-        """Stroll between random places up to `distance` apart: by default 10 cells or diameters."""
+    def wander(
+        self,
+        *,
+        distance: float | None = None,
+        around: PointLike | None = None,
+        pause: float | tuple[float, float] | None = None,
+    ) -> Self:
+        """Stroll from one random place to the next.
+
+        Args:
+            distance: The longest stroll. By default 10 cells or 10 of its own diameters.
+            around: A home. It stays within `distance` of this point.
+            pause: Seconds between strolls, or the least and the most. By default up to 0.8.
+        """
         if distance is None:
             distance = self._actor.driver.body_lengths(WANDER_LENGTHS)
-        return self._give(Wander(as_number(distance, "distance", infinite=True)))
+        return self._give(
+            Wander(
+                as_number(distance, "distance", infinite=True),
+                None if around is None else as_point(around, "around"),
+                WANDER_PAUSE if pause is None else as_range(pause, "pause"),
+            )
+        )
 
     def stop(self) -> Self:
         return self._give(Order())
@@ -94,9 +130,6 @@ class Agent(EventDispatcher):
         self._director.remove(self._actor)
 
     def _give(self, order: Order) -> Self:
-        current = self._actor.order
-        if isinstance(current, ChaseOnSight) and order == current.routine:
-            order = current.routine  # It goes on from where it had got to.
         self._director.give(self._actor, order)
         return self
 
@@ -133,3 +166,12 @@ class Agent(EventDispatcher):
     def __repr__(self) -> str:
         kind = type(self).__name__
         return f"{kind}({self.status.value}, target_position={self.target_position})"
+
+
+def _as_terrain_names(names: Any, known: Collection[str]) -> tuple[str, ...]:
+    names = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
+    for name in names:
+        if not (isinstance(name, str) and name in known):
+            has = ", ".join(map(repr, known)) or "none"
+            raise ValueError(f"see_over names unknown terrain {name!r}; the map has {has}")
+    return names

@@ -7,8 +7,11 @@ from functools import partial
 from typing import Any
 
 from .driver import Clock, Driver
+from .guard import Guard
 from .kills import KillWatch
 from .orders import Order
+from .pursuits import Pursuits
+from .status import Status
 
 THINKING_INTERVAL = 0.1  # Seconds between an order's thoughts, such as a look for its target.
 
@@ -21,6 +24,7 @@ class Actor:
     agent: Any  # The handle that the game holds, which dispatches its events.
     order: Order = field(default_factory=Order)
     removed: bool = False
+    last_order: Order | None = None  # What it was doing when it was removed.
 
 
 class Director:
@@ -28,9 +32,10 @@ class Director:
         self.clock = Clock(seed)
         self.actors: dict[int, Actor] = {}  # By the sprite's id, oldest first.
         self._kills = KillWatch(self._on_kill)
-        self._pursuers: dict[int, dict[Actor, None]] = {}  # By the id of their order's sprite.
+        self._pursuits = Pursuits[Actor](self._kills)
         self._thinkers: deque[tuple[Actor, Order]] = deque()
         self._thoughts_owed = 0.0
+        self._relieved: dict[Actor, None] = {}  # Guards who are to drop all but their routine.
         # If a handler raises, what is left here runs in the next update.
         self._pending: deque[tuple[Actor, Order, Callable[[], object]]] = deque()
 
@@ -51,7 +56,7 @@ class Director:
     def remove(self, actor: Actor) -> None:
         if actor.removed:
             return
-        sprite = actor.driver.sprite
+        sprite, actor.last_order = actor.driver.sprite, actor.order.on_new_map()
         self._change_order(actor, Order())
         actor.removed = True
         actor.driver.remove(self._kills.is_dying(sprite))
@@ -68,9 +73,16 @@ class Director:
         self._kills.poll()
 
     def _on_kill(self, sprite: Any) -> None:
-        for actor in list(self._pursuers.get(id(sprite), ())):
-            self._change_order(actor, actor.order.fallback())
-            if actor.driver.finished and not actor.order.goes_on():
+        for actor in self._pursuits.pursuers_of(sprite):
+            had_goal = actor.driver.status != Status.IDLE
+            order = actor.order.without(sprite, actor.driver)
+            if order is actor.order:
+                self._pursuits.set(actor, order.sprites())
+                has_ended = had_goal and actor.driver.status == Status.IDLE
+            else:
+                self._change_order(actor, order)
+                has_ended = actor.driver.finished
+            if has_ended and not order.goes_on():
                 self._announce(actor, "on_navigation_finished")
         if id(sprite) in self.actors:
             self.remove(self.actors[id(sprite)])
@@ -79,28 +91,29 @@ class Director:
 
     def give(self, actor: Actor, order: Order) -> None:
         """Giving the order that it has changes nothing."""
-        if order != actor.order and not actor.removed:
+        current = actor.order
+        if order == current or actor.removed:
+            self._relieved.pop(actor, None)
+        elif isinstance(current, Guard) and order == current.routine != Order():
+            # This waits for the update, as `patrol(...).chase(...)` may be repeated every tick.
+            self._relieved[actor] = None
+        else:
             self._change_order(actor, order)
 
     def _change_order(self, actor: Actor, order: Order) -> None:
-        old, new = actor.order.sprite(), order.sprite()
-        if new is not None:
-            self._kills.watch(new)
-            self._pursuers.setdefault(id(new), {})[actor] = None
-        if old is not None:
-            self._kills.forget(old)
-            if old is not new:
-                del self._pursuers[id(old)][actor]
-                if not self._pursuers[id(old)]:
-                    del self._pursuers[id(old)]
-        actor.order = order
+        self._relieved.pop(actor, None)
+        self._pursuits.set(actor, order.sprites())
+        old, actor.order = actor.order, order
         if order.thinks:
             self._thinkers.append((actor, order))
-        if not actor.driver.suspended:
-            order.begin(actor.driver)
+        if not actor.driver.suspended:  # A new guard lets its routine run on.
+            (order.think if order.as_routine() is old else order.begin)(actor.driver)
+        self._take_news(actor)
 
     def think(self, dt: float) -> None:
         """Give orders their turns in rotation, so that each tick takes a like share."""
+        for actor in list(self._relieved):
+            self._change_order(actor, actor.order.as_routine())
         thinkers = self._thinkers
         self._thoughts_owed += len(thinkers) * min(dt / THINKING_INTERVAL, 1)
         while thinkers and self._thoughts_owed > 0:
@@ -110,6 +123,7 @@ class Director:
                 thinkers.append((actor, order))
                 if not actor.driver.suspended:
                     order.think(actor.driver)
+                    self._take_news(actor)
 
     # Events.
 
@@ -123,6 +137,10 @@ class Director:
                 self.later(actor, partial(_arrive, actor))
             elif event != "on_target_reached" or order.has_target():
                 self._announce(actor, event)
+
+    def _take_news(self, actor: Actor) -> None:
+        while actor.driver.news:
+            self._announce(actor, actor.driver.news.pop(0))
 
     def _announce(self, actor: Actor, event: str) -> None:
         self.later(actor, partial(actor.agent.dispatch_event, event, actor.agent))

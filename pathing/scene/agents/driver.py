@@ -2,6 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import Any
 
 from ...checks import Point
@@ -26,6 +27,7 @@ class Driver(ABC):
     def __init__(self, sprite: Any, clock: Clock) -> None:
         self.sprite = sprite
         self.clock = clock
+        self.news: list[str] = []  # Events of the order, until the director takes them.
 
     # Goals. Each replaces the one before.
 
@@ -80,6 +82,13 @@ class Driver(ABC):
         return False
 
     # Questions about its surroundings.
+
+    def centre_of(self, sprite: Any) -> Point:
+        x, y = sprite.position
+        return x, y
+
+    def terrain_names(self) -> Collection[str]:
+        return ()
 
     @abstractmethod
     def can_see(

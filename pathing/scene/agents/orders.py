@@ -1,7 +1,7 @@
 """What an agent has been told to do. An order picks goals; its `Driver` finds the way."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from ...checks import Point
@@ -9,7 +9,11 @@ from .driver import Driver
 from .status import Status
 
 UNREACHABLE_PAUSE = 1.0  # Seconds that a patrol stands near a point that it cannot reach.
-LONGEST_PAUSE = 0.8  # Seconds that a wanderer stands between walks.
+
+
+def progress(default: Any) -> Any:
+    """A field for how far an order has got. It does not count in comparing, or carry to a copy."""
+    return field(default=default, compare=False, init=False)
 
 
 @dataclass
@@ -39,12 +43,24 @@ class Order:
         """What the driver's status means under this order, when that is one of `AT_REST`."""
         return Status.IDLE if status == Status.ARRIVED and self.goes_on() else status
 
-    def sprite(self) -> Any:
-        """The sprite whose kill ends this order."""
-        return None
+    def target(self, driver: Driver) -> Any:
+        """The sprite that the agent is busy with right now."""
+        return driver.target
 
-    def fallback(self) -> "Order":
-        """The order that takes over then."""
+    def as_routine(self) -> "Order":
+        """What is left of it for a guard to do while there is nobody to chase."""
+        return self
+
+    def sprites(self) -> tuple[Any, ...]:
+        """The sprites whose kills it has to hear of."""
+        return ()
+
+    def without(self, sprite: Any, driver: Driver) -> "Order":
+        """The order that takes over when one of those is killed. It may be this one."""
+        return Order()
+
+    def on_new_map(self) -> "Order":
+        """What is left of it when the agent changes maps, where points mean nothing."""
         return Order()
 
 
@@ -60,9 +76,10 @@ class GoTo(Order):
 class Patrol(Order):
     points: list[Point]
     loop: bool
+    wait: float
     thinks: ClassVar[bool] = True
-    leg: int = field(default=0, compare=False)
-    leaves_at: float = field(default=math.inf, compare=False)
+    leg: int = progress(0)
+    leaves_at: float = progress(math.inf)
 
     def begin(self, driver: Driver) -> None:
         self.leaves_at = math.inf
@@ -73,7 +90,8 @@ class Patrol(Order):
 
     def arrive(self, driver: Driver) -> None:
         if self.goes_on():
-            self.leaves_at = driver.clock.time + (0 if driver.reached else UNREACHABLE_PAUSE)
+            wait = self.wait if driver.reached else max(self.wait, UNREACHABLE_PAUSE)
+            self.leaves_at = driver.clock.time + wait
             self.think(driver)
 
     def think(self, driver: Driver) -> None:
@@ -85,8 +103,10 @@ class Patrol(Order):
 @dataclass
 class Wander(Order):
     distance: float
+    around: Point | None
+    pause: tuple[float, float]  # The least and most seconds between walks.
     thinks: ClassVar[bool] = True
-    leaves_at: float = field(default=0.0, compare=False)
+    leaves_at: float = progress(0.0)
 
     def begin(self, driver: Driver) -> None:
         """The walk is picked at the next thought, which spreads a crowd's over a few ticks."""
@@ -95,7 +115,7 @@ class Wander(Order):
 
     def think(self, driver: Driver) -> None:
         if driver.clock.time >= self.leaves_at or driver.status == Status.STUCK:
-            point = driver.random_point(self.distance)
+            point = driver.random_point(self.distance, self.around)
             if point is not None:
                 self.leaves_at = math.inf
                 driver.go_to(point)
@@ -104,77 +124,42 @@ class Wander(Order):
         return True
 
     def arrive(self, driver: Driver) -> None:
-        self.leaves_at = driver.clock.time + driver.clock.random.random() * LONGEST_PAUSE
+        self.leaves_at = driver.clock.time + driver.clock.random.uniform(*self.pause)
 
 
 @dataclass
-class Chase(Order):
-    target: Any
+class SpriteOrder(Order):
+    """An order about one sprite. It ends when that is killed, and holds on any map."""
+
+    sprite: Any
+
+    def sprites(self) -> tuple[Any, ...]:
+        return (self.sprite,)
+
+    def on_new_map(self) -> Order:
+        return replace(self)
+
+
+@dataclass
+class Chase(SpriteOrder):
     stop_distance: float | None
 
     def begin(self, driver: Driver) -> None:
-        driver.chase(self.target, self.stop_distance)
+        driver.chase(self.sprite, self.stop_distance)
 
-    def sprite(self) -> Any:
-        return self.target
-
-
-@dataclass
-class ChaseOnSight(Chase):
-    """Out of sight, go to where the target was last seen, then back to the routine."""
-
-    sight_range: float
-    routine: Order = field(compare=False)
-    thinks: ClassVar[bool] = True
-    sees: bool = field(default=False, compare=False)
-    last_seen: Point | None = field(default=None, compare=False)
-
-    def begin(self, driver: Driver) -> None:
-        self.sees, self.last_seen = False, None
-        self.routine.begin(driver)
-        self.think(driver)
-
-    def think(self, driver: Driver) -> None:
-        seen_at = driver.can_see(self.target, self.sight_range)
-        if seen_at is not None:
-            self.last_seen = seen_at
-            if not self.sees:
-                super().begin(driver)
-        elif self.last_seen is None:
-            self.routine.think(driver)
-        elif self.sees:
-            driver.go_to(self.last_seen)
-        self.sees = seen_at is not None
-
-    def goes_on(self) -> bool:
-        return not self.sees and (self.last_seen is not None or self.routine.goes_on())
-
-    def has_target(self) -> bool:
-        return self.sees or self.last_seen is None
-
-    def status_at_rest(self, status: Status) -> Status:
-        return status if self.sees else Status.WATCHING
-
-    def arrive(self, driver: Driver) -> None:
-        if self.last_seen is None:
-            self.routine.arrive(driver)
-        elif not self.sees:
-            self.begin(driver)
-
-    def fallback(self) -> Order:
-        return self.routine
+    def as_routine(self) -> Order:
+        return Order()
 
 
 @dataclass
-class Flee(Order):
-    threat: Any
+class Flee(SpriteOrder):
     safe_distance: float
 
     def begin(self, driver: Driver) -> None:
-        driver.flee(self.threat, self.safe_distance)
+        driver.flee(self.sprite, self.safe_distance)
 
     def status_at_rest(self, status: Status) -> Status:
         return status if status == Status.IDLE else Status.SAFE
 
-    def sprite(self) -> Any:
-        return self.threat
+    def as_routine(self) -> Order:
+        return Order()

@@ -11,12 +11,14 @@ EVENTS = (
     "on_target_reached",
     "on_navigation_finished",
 )
+# Those that come from an order, rather than from moving.
+ORDER_EVENTS = ("on_target_spotted", "on_target_lost")
 
 
 class Status(StrEnum):
     """What an agent is doing, or why it is not moving."""
 
-    IDLE = "idle"  # It has no order, or pauses between wanderings.
+    IDLE = "idle"  # It has no order, or pauses on a patrol or between wanderings.
     PLANNING = "planning"  # Its path is not ready yet.
     MOVING = "moving"
     WAITING = "waiting"  # Others are in its way.

@@ -35,6 +35,7 @@ class DrivenBody:
         self.circle = circle  # Set if we made the body.
         self.is_chased = False  # Then it leaves the group, so that the game hears of a catch.
         self.passes_walls: list[pymunk.Shape] = []  # Shapes that are sensors until it is out.
+        self.airborne: list[pymunk.Shape] = []  # Shapes that are sensors because it flies.
         self.own_mass: float | None = None  # Set while it holds.
         self.filters = {shape: shape.filter for shape in shapes}
 
@@ -94,6 +95,10 @@ class Bodies:
             DrivenBody(body, None, body.shapes) if body else self._make_body(record, sprite)
         )
         self.forget_rows()
+        for shape in self.driven[record].filters if record.flies else ():
+            if not shape.sensor:  # A sensor passes over everything, yet fires `begin` handlers.
+                shape.sensor = True
+                self.driven[record].airborne.append(shape)
 
     def _make_body(self, record: AgentRecord, sprite: Any) -> DrivenBody:
         agents, made = self._table.agents, None
@@ -141,6 +146,8 @@ class Bodies:
             return
         if driven.circle is None:
             driven.body.velocity = (0, 0)
+            for shape in driven.airborne:
+                shape.sensor = False
             for shape, own in driven.filters.items():
                 shape.filter = own
         elif self.engine is None:
@@ -210,10 +217,8 @@ class Bodies:
     def _follow_footings(self) -> None:
         """A body that comes from off the map or under an obstacle starts inside our walls."""
         table = self._table
-        outside = [
-            table.records[slot]
-            for slot in self._slots[table.agents.footing[self._slots] != ON_GROUND]
-        ]
+        slots = self._slots[table.agents.footing[self._slots] != ON_GROUND]
+        outside = [table.records[slot] for slot in slots]
         for record in self._outside.symmetric_difference(outside):
             self._let_through(record, record not in self._outside)
 

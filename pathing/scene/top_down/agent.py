@@ -1,18 +1,21 @@
 """`NavigationAgent`: an agent of a top-down game."""
 
-from collections.abc import Hashable
-from typing import Self
+from collections.abc import Hashable, Iterable
+from typing import Any, Self
 
-from ...checks import Point, as_number
+from ...checks import Point, PointLike, as_number, as_points, as_targets, position_of
 from ...crowd.crossing import exit_ahead
 from ...crowd.kernels.state import NONE
 from ...grid.links import Link
 from ...search.path import Path
 from ..agents.agent import Agent
-from ..agents.director import Director
+from ..agents.director import Actor, Director
+from ..agents.orders import GoTo, Order
 from .driver import CrowdDriver
-from .orders import Hold
-from .settings import as_priority, as_team
+from .orders import Follow, FollowPath, GoNear, GoToNearest, Hold
+from .settings import Settings, as_priority, as_team
+
+DIRECTIONS = {1: "right", 1j: "up", -1: "left", -1j: "down"}
 
 
 class NavigationAgent(Agent):
@@ -25,11 +28,37 @@ class NavigationAgent(Agent):
     def __init__(self, director: Director, driver: CrowdDriver) -> None:
         super().__init__(director, driver)
         self._driver = driver
-        self._priority: float | None = None
-        self._team: Hashable = None
         driver.record.owner = self._actor
 
     # Orders.
+
+    def go_to(self, target: Any, *, stop_distance: float | None = None) -> Self:
+        """Walk to a point or a sprite, or to the nearest by path of several.
+
+        A solid sprite, such as a building, is reached at its edge. `target` then says which sprite
+        it chose. It chooses again if that one is killed or walled in.
+
+        Args:
+            stop_distance: Stop this far from the point, or from the sprite's centre.
+        """
+        if stop_distance is not None:
+            stop_distance = as_number(stop_distance, "stop_distance", zero=True)
+        options = as_targets(target, "target")
+        if len(options) != 1 or type(options[0]) is not tuple:
+            return self._give(GoToNearest(options, stop_distance) if options else Order())
+        return self._give(GoNear(options[0], stop_distance) if stop_distance else GoTo(options[0]))
+
+    def follow(self, sprite: Any, *, near: float, far: float) -> Self:
+        """Keep a sprite company, between `near` and `far` from it, and out of its way."""
+        position_of(sprite, "sprite")
+        near, far = as_number(near, "near", zero=True), as_number(far, "far")
+        if near > far:
+            raise ValueError(f"near must not be more than far: {near:g} is more than {far:g}")
+        return self._give(Follow(sprite, near, far))
+
+    def follow_path(self, points: Iterable[PointLike]) -> Self:
+        """Walk exactly these points in turn. There is no search: only physics can stop it."""
+        return self._give(FollowPath(as_points(points, "points")))
 
     def hold(self) -> Self:
         """Stand here until the next order. Nothing moves it, and no agent passes through it."""
@@ -65,22 +94,26 @@ class NavigationAgent(Agent):
 
         With equal priorities the smaller body gives way.
         """
-        return self._priority
+        return self._driver.settings.priority
 
     @priority.setter
     def priority(self, priority: float | None) -> None:
         self._driver.arrays.priority[self.slot] = as_priority(priority)
-        self._priority = priority
+        self._driver.settings.priority = priority
 
     @property
     def team(self) -> Hashable:
         """Any name or number, or `None`. Two of different teams never push or pass through."""
-        return self._team
+        return self._driver.settings.team
 
     @team.setter
     def team(self, team: Hashable) -> None:
         self._driver.planner.table.set_team(self.slot, as_team(team))
-        self._team = team
+        self._driver.settings.team = team
+
+    @property
+    def flying(self) -> bool:
+        return self._driver.record.flies
 
     @property
     def offset(self) -> Point:
@@ -103,6 +136,17 @@ class NavigationAgent(Agent):
         return velocity.real, velocity.imag
 
     @property
+    def heading(self) -> Point:
+        """For animation: the way that it goes, as a steady unit vector. It stays so at rest."""
+        heading = self._driver.facing[0]
+        return heading.real / abs(heading), heading.imag / abs(heading)
+
+    @property
+    def direction(self) -> str:
+        """For animation: `"up"`, `"down"`, `"left"` or `"right"`. It never flickers."""
+        return DIRECTIONS[self._driver.facing[1]]
+
+    @property
     def path(self) -> Path | None:
         """The way that it follows: as planned, or from where it is now if it shares a field."""
         return self._driver.planner.path_of(self._driver.record)
@@ -112,7 +156,7 @@ class NavigationAgent(Agent):
         return self._driver.planner.next_point(self._driver.record) or self.position
 
     def is_target_reachable(self) -> bool:
-        target, grid = self.target_position, self._driver.planner.grid
+        target, grid = self.target_position, self._driver.grid
         return target is not None and grid.is_reachable(
             self.position, target, radius=self.radius, terrain_costs=self.terrain_costs
         )
@@ -140,3 +184,24 @@ class NavigationAgent(Agent):
             driver.arrays.needs_wall_check[self.slot] = True
             driver.stop()
             self._actor.order.begin(driver)
+
+
+# For `Navigation`. These are no methods, so that they stay out of a game's sight.
+
+
+def actor_of(agent: NavigationAgent) -> Actor:
+    return agent._actor
+
+
+def take_settings(agent: NavigationAgent) -> Settings:
+    """Remove an agent from its navigation, if it has one still."""
+    agent.remove()
+    return agent._driver.settings
+
+
+def rehome(agent: NavigationAgent, director: Director, driver: CrowdDriver) -> None:
+    """Put a removed agent to work with a new driver, on what is left of its last order."""
+    order, old = agent._actor.last_order or Order(), agent._driver
+    NavigationAgent.__init__(agent, director, driver)
+    driver.take_over_from(old)
+    agent._give(order)

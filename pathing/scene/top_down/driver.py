@@ -1,19 +1,27 @@
 """Carries out one top-down agent's orders, on its slot in the crowd."""
 
 import math
+from collections.abc import Collection, Hashable
+from functools import partial
 from typing import Any
 
 from ...checks import MAX_COORDINATE, Point
 from ...crowd.kernels import state
 from ...crowd.kernels.tuning import STUCK_TIME, TOUCH, WAITING_TIME
+from ...crowd.nearest import Candidate, OnChoice
 from ...crowd.planner import Planner
 from ...crowd.records import AgentRecord
 from ...grid.cell_grid import cells_of
+from ...grid.kernels.costmap import sees
+from ...grid.kernels.escorting import place_beside
+from ...grid.kernels.places import stroll
 from ...grid.links import Link
 from ...search.grid import Grid
 from ..agents.driver import Clock, Driver
 from ..agents.status import EVENTS, Status
+from ..hit_boxes import bounds_of, extent_of
 from .position_sync import PositionSync
+from .settings import Settings
 from .targets import SpriteTarget
 
 EVENT_BITS = dict(
@@ -30,6 +38,7 @@ EVENT_BITS = dict(
         strict=True,
     )
 )
+STROLL_TRIES = 4  # A random walk may end where it began. After these, it waits for a new thought.
 LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
 
 
@@ -44,13 +53,23 @@ def within(half_size: complex, radius: float) -> complex:
 
 class CrowdDriver(Driver):
     def __init__(
-        self, sprite: Any, clock: Clock, record: AgentRecord, planner: Planner, sync: PositionSync
+        self,
+        sprite: Any,
+        settings: Settings,
+        clock: Clock,
+        record: AgentRecord,
+        planner: Planner,
+        sync: PositionSync,
     ) -> None:
         super().__init__(sprite, clock)
         self.record, self.planner, self.sync = record, planner, sync
+        self.settings = settings  # The arrays own the speed, until it is removed.
         self.arrays = planner.table.agents
-        self.link: Link | None = None  # The link that it is crossing.
         self._last_offset = 0j  # Once it is removed.
+        self.listened: frozenset[str] = frozenset()
+        self._last_facing = (-1j, -1j)
+        self.link: Link | None = None  # The link that it is crossing.
+        self._watched: SpriteTarget | None = None  # Kept, since measuring a hit box is slow.
 
     @property
     def slot(self) -> int:
@@ -63,7 +82,7 @@ class CrowdDriver(Driver):
         return self.arrays.radius.item(self.slot)
 
     def resize(self, radius: float) -> None:
-        radius = checked_radius(self.planner.grid, radius)
+        self.settings.radius = radius = checked_radius(self.planner.grid, radius)
         if radius == self.radius:
             return
         self.planner.change_body(self.record, radius)
@@ -73,9 +92,19 @@ class CrowdDriver(Driver):
         if self.arrays.touches[self.slot]:
             self.arrays.stop_distance[self.slot] = self._reach(self.sync.target(self.target))
 
+    def take_over_from(self, old: "CrowdDriver") -> None:
+        """Face as the agent did on its last map, and report the same events."""
+        self.arrays.heading[self.slot], self.arrays.direction[self.slot] = old.facing
+        for event in old.listened:
+            self.listen(event)
+
+    def teleport(self, centre: complex) -> None:
+        self.arrays.position[self.slot] = self.arrays.game_position[self.slot] = centre
+        self.sync.place(self.record, centre)
+
     def _start(self, holds: bool = False, touches: bool = False) -> None:
         """Each new goal begins with this."""
-        self.arrays.touches[self.slot] = touches
+        self.arrays.touches[self.slot], self._watched = touches, None
         if bodies := self.sync.bodies_with(self.record):
             bodies.set_holding(self.record, holds)
 
@@ -87,9 +116,28 @@ class CrowdDriver(Driver):
         self._start(holds=True)
         self.planner.stop(self.record, holds=True)
 
-    def go_to(self, point: Point) -> None:
+    def go_to(self, point: Point, stop_distance: float = 0.0) -> None:
         self._start()
-        self.planner.go_to(self.record, point)
+        self.planner.go_to(self.record, point, stop_distance)
+
+    def follow_path(self, points: list[Point]) -> None:
+        self._start()
+        self.planner.follow_path(self.record, points)
+
+    def await_choice(self) -> None:
+        self._start()
+        self.planner.await_choice(self.record)
+
+    def choose(self, options: tuple[Any, ...], on_choice: OnChoice) -> None:
+        """Find the nearest of some points and sprites, in a later update. A new goal cancels it."""
+        key = tuple([each if type(each) is tuple else id(each) for each in options])
+        self.planner.chooser.ask(self.record, key, partial(self._candidates, options), on_choice)
+
+    def _candidates(self, options: tuple[Any, ...]) -> list[Candidate]:
+        return [
+            Candidate(self.place_of(each), None if type(each) is tuple else bounds_of(each))
+            for each in options
+        ]
 
     def chase(self, sprite: Any, stop_distance: float | None) -> None:
         self._start(touches=stop_distance is None)
@@ -112,6 +160,13 @@ class CrowdDriver(Driver):
             return self.sync.sprites.centre(self.record.slot)
         x, y = self.sprite.position
         return x + self._last_offset.real, y + self._last_offset.imag
+
+    @property
+    def facing(self) -> tuple[complex, complex]:
+        """Its heading, and the axis that goes with that."""
+        if (slot := self.record.slot) == state.NONE:
+            return self._last_facing
+        return self.arrays.heading.item(slot), self.arrays.direction.item(slot)
 
     @property
     def goal(self) -> Point | None:
@@ -141,7 +196,28 @@ class CrowdDriver(Driver):
 
     @property
     def finished(self) -> bool:
-        return self.record.group is None or bool(self.arrays.finished[self.record.slot])
+        slot = self.record.slot
+        if self.record.group is None:
+            return slot == state.NONE or self.arrays.activity.item(slot) != state.PLANNING
+        return bool(self.arrays.finished[slot])
+
+    @property
+    def has_way(self) -> bool:
+        """Whether its latest route leads all the way to its goal."""
+        return bool(self.arrays.route_complete[self.slot])
+
+    @property
+    def points_ahead(self) -> int:
+        return self.arrays.route_last.item(self.slot) - self.arrays.route_next.item(self.slot) + 1
+
+    @property
+    def map_version(self) -> Hashable:
+        return self.planner.grid, self.planner.grid.version
+
+    @property
+    def grid(self) -> Grid:
+        """The one that it plans on."""
+        return self.planner.grid_for(self.record.flies)
 
     @property
     def reached(self) -> bool:
@@ -152,29 +228,61 @@ class CrowdDriver(Driver):
     def suspended(self) -> bool:
         return self.link is not None
 
+    def centre_of(self, sprite: Any) -> Point:
+        if self._watched is None or self._watched.sprite is not sprite:
+            self._watched = self.sync.target(sprite)
+        return self._watched.centre()
+
+    def place_of(self, option: Any) -> Point:
+        """Of a point or a sprite."""
+        return option if type(option) is tuple else self.centre_of(option)
+
+    def terrain_names(self) -> Collection[str]:
+        return cells_of(self.planner.grid).terrain
+
     def can_see(
         self, sprite: Any, sight_range: float, see_over: tuple[str, ...] = ()
     ) -> Point | None:
-        here, (x, y), costs = (
-            self.position,
-            self.sync.target(sprite).centre(),
-            dict(self.record.terrain_costs or {}),
-        )
-        if see_over:
-            costs = costs | dict.fromkeys(see_over, 1.0)
-        in_range = math.dist(here, (x, y)) <= min(sight_range, MAX_COORDINATE / 2)
-        if in_range and self.planner.grid.has_line_of_sight(here, (x, y), terrain_costs=costs):
-            return x, y
-        return None
+        """It sees over all that it can walk on. Terrain that it only keeps off hides nothing."""
+        here, there = self.position, self.centre_of(sprite)
+        if not math.dist(here, there) <= min(sight_range, MAX_COORDINATE / 2):
+            return None
+        opened = [
+            name for name, cost in (self.record.terrain_costs or {}).items() if cost < math.inf
+        ]
+        clear = None if self.record.flies else dict.fromkeys((*opened, *see_over), 1.0) or None
+        return there if self.grid.has_line_of_sight(here, there, terrain_costs=clear) else None
+
+    def has_clear_line_to(self, sprite: Any) -> bool:
+        there = self.centre_of(sprite)
+        return sees(self.record.nav_graph.graph.costmap, self.position, there, 0.0)
+
+    def place_beside(self, sprite: Any, soon: complex, near: float, far: float) -> Point | None:
+        """A better place for a follower of that sprite than where it stands, if there is one."""
+        leader = complex(*self.centre_of(sprite)), soon, extent_of(sprite).radius
+        costmap, here = self.record.nav_graph.graph.costmap, complex(*self.position)
+        place = place_beside(costmap, here, self.arrays.radius[self.slot], leader, near, far)
+        return None if place == here else (place.real, place.imag)
 
     def random_point(self, distance: float, around: Point | None = None) -> Point | None:
-        return self.planner.grid.random_point(
-            around or self.position,
-            within=distance,
-            seed=self.clock.random,
-            radius=self.radius,
-            terrain_costs=self.record.terrain_costs,
-        )
+        """The end of a random walk, as a flood of all that is in reach would cost far more."""
+        here, dice, grid = self.position, self.clock.random, self.grid
+        if around is None and distance > (grid.columns + grid.rows) * grid.cell_size:
+            return grid.random_point(
+                here, seed=dice, radius=self.radius, terrain_costs=self.record.terrain_costs
+            )
+        # One that is at home keeps a little inside the rim, as others may push it.
+        reach = distance - min(2 * self.radius, distance / 4) if around else math.inf
+        is_away = around is not None and math.dist(here, around) > reach
+        start = around if around and is_away else here
+        self.record.nav_graph.sync()
+        for _ in range(STROLL_TRIES):
+            length = distance * math.sqrt(dice.random())  # As for places picked evenly in a disc.
+            graph, seed = self.record.nav_graph.graph, dice.getrandbits(31)
+            found, point = stroll(graph, start, self.radius, length, around or here, reach, seed)
+            if found and math.dist(point, here) > grid.cell_size / 4:
+                return point
+        return around if is_away else None
 
     def body_lengths(self, count: int) -> float:
         """Whole cells, so that agents of much the same size come to the same distance."""
@@ -182,11 +290,19 @@ class CrowdDriver(Driver):
         return count * cell_size * max(round(2 * self.radius / cell_size), 1)
 
     def listen(self, event: str) -> None:
+        self.listened |= {event}
         if self.record.slot != state.NONE:
             self.arrays.wanted_events[self.record.slot] |= EVENT_BITS.get(event, 0)
 
     def remove(self, killed: bool) -> None:
         self.link, self._last_offset = None, self.arrays.offset.item(self.slot)
+        self.settings.speed = self.arrays.speed.item(self.slot)
+        self._last_facing = self.facing
         self.stop()
         self.sync.remove(self.record, killed)
         self.planner.table.remove(self.record)
+
+
+def top_down(driver: Driver) -> CrowdDriver:
+    assert isinstance(driver, CrowdDriver)
+    return driver

@@ -2,34 +2,32 @@
 
 from __future__ import annotations
 
-import math
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...checks import PointLike, as_number, as_point, position_of
+from ...checks import PointLike, as_number, as_point
 from ...crowd.arrays import CrowdArrays
-from ...crowd.kernels import state
 from ...crowd.kernels.footing import find_footings
 from ...crowd.kernels.stepping import step_crowd
 from ...crowd.planner import Planner
 from ...crowd.table import AgentTable
 from ...grid.cell_grid import cells_of
-from ...search.grid import Grid, TerrainCosts, search_state
+from ...search.grid import Grid, TerrainCosts
 from ...search.service import PathService
 from ...startup import warm_up
 from ..agents.navigation import BaseNavigation
-from ..hit_boxes import extent_of, turned
-from .agent import NavigationAgent
-from .driver import CrowdDriver, checked_radius, within
+from .agent import NavigationAgent, rehome, take_settings
+from .driver import CrowdDriver
+from .enrolling import enrol
+from .groups import GroupMove, actors_of, as_formation, move_group
 from .manager import GridManager
 from .position_sync import PositionSync
 from .reports import Reports
-from .settings import as_priority, as_team
-from .sprites import art_angle
+from .settings import Settings, as_team
 
 if TYPE_CHECKING:
     import arcade
@@ -96,6 +94,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
         offset: PointLike | None = None,
         priority: float | None = None,
         team: Hashable = None,
+        flying: bool = False,
         acceleration: float | None = None,
         facing: str | float | None = None,
         terrain_costs: TerrainCosts = None,
@@ -109,6 +108,12 @@ class Navigation(BaseNavigation[NavigationAgent]):
         Args:
             speed: Pixels per second.
             radius: Of its round body. By default, half the longer side of the sprite's hit box.
+            offset: From the sprite's position to the centre of its body. By default the body is
+                centred on the hit box.
+            priority: Of two agents, the lower gives way. By default the smaller does.
+            team: Any name or number. Agents of two different teams never push or pass through
+                each other.
+            flying: It goes straight, over walls and obstacles, and avoids only other fliers.
             acceleration: Pixels per second, per second. By default it starts and turns at once.
             facing: Turns the sprite as it goes. Say which way its art points: `"right"`, `"up"`,
                 `"left"`, `"down"`, or degrees anticlockwise from right.
@@ -120,59 +125,90 @@ class Navigation(BaseNavigation[NavigationAgent]):
             body: With `physics`, the body to drive. By default it is the sprite's in the engine,
                 or `sprite.body`, or else a new round one. `False` keeps it a plain sprite.
         """
-        self._check_new_agent(sprite)
-        speed = as_number(speed, "speed", zero=True)
-        acceleration = math.inf if acceleration is None else acceleration
-        acceleration = as_number(acceleration, "acceleration", infinite=True)
-        angle = None if facing is None else art_angle(facing)
-        as_priority(priority), as_team(team)
-        bodies = self._sync.bodies if move and body is not False else None
-        if body and bodies is None:
-            raise ValueError("body needs Navigation(physics=...) and move=True")
-        own_body = bodies.body_of(sprite, body) if bodies else None
-        extent = (bodies and own_body and bodies.extent_for(own_body)) or extent_of(sprite)
-        if radius is None:
-            radius = (
-                bodies and own_body and bodies.radius_for(own_body, self.grid.cell_size)
-            ) or extent.radius
-        radius = checked_radius(self.grid, radius)
-        shift = (
-            turned(extent.centre, sprite)
-            if offset is None
-            else complex(*as_point(offset, "offset"))
+        settings = Settings(
+            speed,
+            radius,
+            offset,
+            priority,
+            team,
+            flying,
+            acceleration,
+            facing,
+            terrain_costs,
+            ground_slows,
+            avoidance,
+            move,
+            body,
         )
-        self._follow_grid()
-        nav_graph = search_state(self.grid).nav_graphs.get(radius, terrain_costs)
+        return NavigationAgent(self._director, self._new_driver(sprite, settings))
 
-        centre = complex(*position_of(sprite, "sprite")) + shift
-        record = self._table.add(
-            (centre.real, centre.imag), radius, nav_graph, terrain_costs and dict(terrain_costs)
-        )
-        arrays, slot = self._table.agents, record.slot
-        arrays.speed[slot], arrays.acceleration[slot] = speed, acceleration
-        arrays.offset[slot], arrays.ground_slows[slot] = shift, bool(ground_slows)
-        if angle is None and (own_body or not bodies):  # A body that we make is round.
-            arrays.half_size[slot] = within(extent.half_size, radius)
-        arrays.layer[slot] = state.GROUND if avoidance else state.NO_LAYER
-        arrays.moved_by[slot] = (
-            state.BY_PHYSICS if bodies else state.BY_US if move else state.BY_GAME
-        )
-        self._sync.add(record, sprite, angle)
-        if bodies:
-            bodies.add(record, sprite, own_body)
-            bodies.set_filters(record, self.manager.wall_mask(terrain_costs))
-        driver = CrowdDriver(sprite, self._director.clock, record, self._planner, self._sync)
-        agent = NavigationAgent(self._director, driver)
-        agent.priority, agent.team = priority, team
+    def _new_driver(self, sprite: arcade.BasicSprite, settings: Settings) -> CrowdDriver:
+        self._check_new_agent(sprite)
+        self._follow_grid()
+        record = enrol(sprite, settings, self.manager, self._planner, self._sync)
+        clock = self._director.clock
+        return CrowdDriver(sprite, settings, clock, record, self._planner, self._sync)
+
+    def adopt(self, agent: NavigationAgent, position: PointLike) -> NavigationAgent:
+        """Bring an agent here from another `Navigation`, as when the player changes maps.
+
+        It keeps its settings, its handlers and any order about a sprite. Orders about points are
+        dropped. The other navigation may be closed already.
+
+        Args:
+            position: Where the centre of its body is to be.
+        """
+        if not isinstance(agent, NavigationAgent):
+            raise TypeError(f"agent must be what Navigation.add_agent returns, not {agent!r}")
+        centre = complex(*as_point(position, "position"))
+        if self._closed:
+            raise ValueError("this Navigation is closed")
+        settings = take_settings(agent)
+        driver = self._new_driver(agent.sprite, settings.on_new_map(self.grid, self._sync.space))
+        driver.settings.terrain_costs = settings.terrain_costs  # A later map may have the rest.
+        driver.teleport(centre)
+        rehome(agent, self._director, driver)
         return agent
 
-    def agents_near(self, point: PointLike, distance: float = 0) -> list[NavigationAgent]:
-        """The agents whose bodies come within `distance` of a point, nearest first."""
+    def move_group(
+        self,
+        agents: Iterable[NavigationAgent],
+        point: PointLike,
+        *,
+        formation: str | Iterable[PointLike] = "keep",
+        match_speed: bool = True,
+    ) -> None:
+        """Send agents to a point together, each to its own place round it.
+
+        The formation narrows for a door and forms up again. A place that falls in a wall moves to
+        open ground on the point's side. Repeating the call is free.
+
+        Args:
+            formation: `"keep"` for the way they stand now; `"box"`, `"line"` or `"wedge"`, facing
+                the way they go; or an offset from the point for each agent in turn.
+            match_speed: All go at the pace of the slowest, and arrive together.
+        """
+        actors = actors_of(agents, self._director)
+        shape = as_formation(formation, len(actors))
+        move = GroupMove(as_point(point, "point"), shape, bool(match_speed), object())
+        if actors:
+            self._follow_grid()
+            move_group(actors, move, self._director, self._planner)
+
+    def agents_near(
+        self, point: PointLike, distance: float = 0, *, team: Hashable = None
+    ) -> list[NavigationAgent]:
+        """The agents whose bodies come within `distance` of a point, nearest first.
+
+        With a `team`, only those of that team.
+        """
         centre = complex(*as_point(point, "point"))
         distance = as_number(distance, "distance", zero=True, infinite=True)
         arrays, records = self._table.agents, self._table.records
         gaps = np.abs(arrays.game_position[: len(records)] - centre) - arrays.radius[: len(records)]
         slots = np.flatnonzero(gaps <= distance)
+        if as_team(team) is not None:
+            slots = slots[arrays.team[slots] == self._table.teams.get(team)]
         return [records[slot].owner.agent for slot in slots[np.argsort(gaps[slots])].tolist()]
 
     def agent_at(self, point: PointLike) -> NavigationAgent | None:

@@ -25,6 +25,10 @@ class PositionSync:
 
             self.bodies = bodies.Bodies(physics, table)
 
+    @property
+    def space(self) -> Any:
+        return self.bodies and self.bodies.space
+
     def bodies_with(self, record: AgentRecord) -> "Bodies | None":
         return self.bodies if self.bodies and record in self.bodies.driven else None
 

@@ -1,0 +1,171 @@
+"""Keeps a group in formation along one shared path, by giving each member a point to walk to.
+
+A member keeps its offset to the side of the path as far as walls allow, so the formation narrows
+for a door and widens again. It keeps its offset along the path by its pace: those ahead slow down.
+"""
+
+import math
+
+from ...grid.kernels.geometry import clamp
+from ...grid.kernels.sliding import can_walk
+from ...grid.kernels.vectors import cross, dot, norm, scaled, to_left, unit
+from ...jit import Flags, Floats, Ints, Struct, Vectors, helper, inline, kernel
+from ...search.kernels.polyline import LOOSE, append, restart
+from .routes import offer_route
+from .state import (
+    NEEDS_PLAN,
+    ON_GROUND,
+    PATH_CHANGED,
+    PLANNING,
+    WALKING,
+    Crowd,
+    diameter_of,
+    goal_of,
+    graph_of,
+)
+from .tuning import LEAD_TIME, MARCH_AHEAD, SLOWEST_MARCH, STUCK_TIME
+
+
+class Formation(Struct):
+    points: Vectors  # The shared path. With under two points, each member finds its own way.
+    along: Floats  # The length of the path up to each point.
+    match_speed: bool
+    # By member.
+    slots: Ints
+    offsets: Vectors  # From the formation's centre.
+    legs: Ints  # The leg of the path that it has got to.
+    guided: Flags  # Whether its route comes from here, rather than from a search.
+    to_go: Floats  # How far the centre would have to go, if the formation were where this one is.
+
+
+@helper
+def _on_path(formation: Formation, leg: int, length: float) -> tuple[complex, complex]:
+    """The point at a length along the path, which runs on past both ends, and its direction."""
+    while leg + 2 < len(formation.points) and formation.along[leg + 1] < length:
+        leg += 1
+    tangent = unit(formation.points[leg + 1] - formation.points[leg])
+    return formation.points[leg] + scaled(tangent, length - formation.along[leg]), tangent
+
+
+@helper
+def _project(formation: Formation, leg: int, here: complex) -> tuple[float, float]:
+    """The length along the path of a leg's nearest point, and the distance to that."""
+    start, end = formation.points[leg], formation.points[leg + 1]
+    low = 0.0 if leg else -math.inf
+    high = norm(end - start) if leg + 2 < len(formation.points) else math.inf
+    length = clamp(dot(here - start, unit(end - start)), low, high)
+    return formation.along[leg] + length, norm(start + scaled(unit(end - start), length) - here)
+
+
+@helper
+def _lead_to(crowd: Crowd, agent: int, aim: complex, beyond: float) -> None:
+    agents, line = crowd.agents, crowd.query.smoother.line
+    old_news = PATH_CHANGED * (agents.activity[agent] == WALKING) & ~agents.events[agent]
+    restart(line)
+    append(line, (agents.position[agent].real, agents.position[agent].imag), LOOSE)
+    append(line, (aim.real, aim.imag), LOOSE)
+    crowd.query.complete = True
+    offer_route(crowd, agent, goal_of(crowd, agent), beyond, False)
+    agents.events[agent] &= ~old_news
+
+
+@helper
+def _find_aim(
+    crowd: Crowd, formation: Formation, member: int, length: float
+) -> tuple[bool, complex, float]:
+    """The widest point in sight a little way on, with its length along the path."""
+    agents, agent = crowd.agents, formation.slots[member]
+    costmap, here, radius = (
+        graph_of(crowd, agent).costmap,
+        agents.position[agent],
+        agents.radius[agent],
+    )
+    ahead = MARCH_AHEAD * diameter_of(agents, agent)
+    for share in (1.0, 0.5, 0.25):
+        centre, tangent = _on_path(formation, formation.legs[member], length + share * ahead)
+        for width in (1.0, 0.6, 0.3, 0.0):
+            aim = centre + scaled(
+                to_left(tangent), width * cross(tangent, formation.offsets[member])
+            )
+            has_room = width == 0 or (
+                can_walk(costmap, centre, aim, radius / 2)
+                and can_walk(costmap, aim, aim + scaled(tangent, ahead), radius)
+            )
+            if has_room and can_walk(costmap, here, aim, radius / 2):
+                return True, aim, length + share * ahead
+    return False, here, length
+
+
+@helper
+def _guide(crowd: Crowd, formation: Formation, member: int) -> bool:
+    """Give a member its next stretch. False if it cannot see the way."""
+    agents, agent, leg = crowd.agents, formation.slots[member], formation.legs[member]
+    here, place, last = agents.position[agent], goal_of(crowd, agent), len(formation.points) - 1
+    while (
+        leg + 1 < last
+        and _project(formation, leg + 1, here)[1] <= _project(formation, leg, here)[1] + 1e-6
+    ):
+        leg += 1
+    formation.legs[member], length = leg, _project(formation, leg, here)[0]
+    end = formation.along[last] + dot(
+        formation.offsets[member], _on_path(formation, leg, length)[1]
+    )
+    formation.to_go[member] = max(end - length, norm(place - here))
+    is_near = min(end - length, norm(place - here)) < 2 * MARCH_AHEAD * diameter_of(agents, agent)
+    if is_near and can_walk(graph_of(crowd, agent).costmap, here, place, agents.radius[agent]):
+        formation.to_go[member] = norm(place - here)
+        _lead_to(crowd, agent, place, -1.0)
+        return True
+    found, aim, aim_length = _find_aim(crowd, formation, member, length)
+    if found and aim_length < end:
+        _lead_to(crowd, agent, aim, max(end - aim_length, norm(place - aim)))
+    return found and aim_length < end
+
+
+@inline
+def _is_marching(crowd: Crowd, agent: int) -> bool:
+    agents = crowd.agents
+    return (
+        agents.activity[agent] in (PLANNING, WALKING)
+        and not agents.finished[agent]
+        and agents.footing[agent] == ON_GROUND
+    )
+
+
+@helper
+def _set_paces(crowd: Crowd, formation: Formation) -> None:
+    agents, speed, rearmost = crowd.agents, math.inf, 0.0
+    for member in range(len(formation.slots)):
+        agent = formation.slots[member]
+        if agents.speed[agent] > 0:
+            speed = min(speed, agents.speed[agent])
+            if _is_marching(crowd, agent) and agents.stall_time[agent] < STUCK_TIME:
+                rearmost = max(rearmost, formation.to_go[member])
+    for member in range(len(formation.slots)):
+        lead = (rearmost - formation.to_go[member]) / (min(rearmost, LEAD_TIME * speed) + 1e-9)
+        pace = speed * clamp(1 - lead, SLOWEST_MARCH, 1.0)
+        agents.speed_limit[formation.slots[member]] = (
+            pace if _is_marching(crowd, formation.slots[member]) else math.inf
+        )
+
+
+@kernel
+def march(crowd: Crowd, formation: Formation) -> bool:
+    """Guide and pace every member. False once none is on its way."""
+    agents, any_marching = crowd.agents, False
+    for member in range(len(formation.slots)):
+        agent = formation.slots[member]
+        any_marching |= not agents.finished[agent]
+        if _is_marching(crowd, agent):
+            has_path = len(formation.points) > 1 and not agents.seeks_detour[agent]
+            guided = has_path and _guide(crowd, formation, member)
+            if not guided:
+                formation.to_go[member] = agents.remaining[agent]
+                agents.events[agent] |= NEEDS_PLAN * formation.guided[member]
+            formation.guided[member] = guided
+        elif agents.activity[agent] == PLANNING and formation.guided[member]:
+            agents.events[agent] |= NEEDS_PLAN
+            formation.guided[member] = False
+    if formation.match_speed:
+        _set_paces(crowd, formation)
+    return any_marching

@@ -1,0 +1,115 @@
+"""Groups on the march: one search for all, and a few times a second a new stretch for each."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks import Point
+from ..search.path import Path
+from ..search.requests import PathRequest, Question, RequestQueue
+from .kernels.marching import Formation, march
+from .kernels.state import NONE
+from .records import AgentRecord
+from .table import AgentTable
+
+Places = NDArray[np.complex128]
+
+GUIDING_INTERVAL = 0.06  # Seconds. It is under `NEW_ROUTE_TIME`, so that no stretch goes stale.
+
+
+class March:
+    def __init__(
+        self, records: list[AgentRecord], offsets: Places, goal: Point, match_speed: bool
+    ) -> None:
+        self.records, self.goal = records, goal
+        count = len(records)
+        self.formation = Formation.blank(
+            count,
+            offsets=offsets,
+            guided=np.ones(count, bool),
+            points=offsets[:0],
+            match_speed=match_speed,
+        )
+        self.request: PathRequest | None = None
+        self.has_answer = False
+        self.guide_in = 0.0  # Seconds.
+
+
+class Marches:
+    def __init__(self, table: AgentTable, queue: RequestQueue) -> None:
+        self._table, self._queue = table, queue
+        self._march_of: dict[AgentRecord, March] = {}
+        self._marches: list[March] = []
+
+    def __contains__(self, record: AgentRecord) -> bool:
+        return record in self._march_of
+
+    def start(self, march: March, members: list[AgentRecord]) -> None:
+        """The members already have their places as their goals. The rest are left out."""
+        for record in members:
+            self._march_of[record] = march
+            self._table.reserve_route(record.slot, 2)
+        self._drop_leavers(march)
+        if march.records:
+            self._marches.append(march)
+            self._search(march)
+
+    def leave(self, record: AgentRecord) -> None:
+        if self._march_of.pop(record, None):
+            self._table.agents.speed_limit[record.slot] = np.inf
+
+    def follow_edits(self) -> None:
+        for each in self._marches:
+            self._drop_leavers(each)
+            if each.records and (each.request is None or each.request.done):
+                self._search(each)
+
+    def _search(self, march: March) -> None:
+        """From the member nearest the middle, for the widest of those that walk."""
+        agents, slots = self._table.agents, [record.slot for record in march.records]
+        positions = agents.position[slots]
+        start = positions[np.abs(positions - positions.mean()).argmin()]
+        widest = max(
+            march.records, key=lambda record: (not record.flies, agents.radius[record.slot])
+        )
+        radius = agents.radius.item(widest.slot)
+        question = Question(widest.nav_graph, (start.real, start.imag), march.goal, radius, False)
+        march.request = self._queue.ask(question, partial(self._take_path, march))
+
+    def _take_path(self, march: March, path: Path | None) -> None:
+        """Across a link, or where the widest has no way, each finds its own."""
+        formation, march.has_answer = march.formation, True
+        points = (
+            path.points @ np.array([1, 1j]) if path and not path.links else np.empty(0, complex)
+        )
+        formation.points = points
+        formation.along = np.cumsum(np.abs(np.diff(points, prepend=points[:1])))
+        formation.legs[:] = 0
+        for record in march.records if len(points) else ():
+            if self._march_of.get(record) is march and record.request is None:
+                record.path = path
+
+    def update(self, dt: float) -> None:
+        for each in self._marches.copy():
+            each.guide_in -= dt
+            if each.guide_in > 0 or not each.has_answer:
+                continue
+            each.guide_in = GUIDING_INTERVAL
+            self._drop_leavers(each)
+            each.formation.slots[:] = [record.slot for record in each.records]
+            if not march(self._table.crowd, each.formation):
+                self._marches.remove(each)
+                for record in each.records:
+                    self.leave(record)
+
+    def _drop_leavers(self, march: March) -> None:
+        stays = [
+            self._march_of.get(record) is march and record.slot != NONE for record in march.records
+        ]
+        if not all(stays):
+            march.records = [
+                record for record, kept in zip(march.records, stays, strict=True) if kept
+            ]
+            for name in ("slots", "offsets", "legs", "guided", "to_go"):
+                setattr(march.formation, name, getattr(march.formation, name)[stays])

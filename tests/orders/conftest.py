@@ -1,0 +1,1 @@
+from ..crowd.conftest import listen, mover  # noqa: F401
