@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import Point
+from ..grid.kernels.costmap import sees
 from ..search.path import Path
 from ..search.requests import PathRequest, Question, RequestQueue
 from .kernels.marching import Formation, march
@@ -33,7 +34,7 @@ class March:
         )
         self.request: PathRequest | None = None
         self.has_answer = False
-        self.guide_in = 0.0  # Seconds.
+        self.unguided_time = GUIDING_INTERVAL  # Seconds.
 
 
 class Marches:
@@ -66,15 +67,19 @@ class Marches:
                 self._search(each)
 
     def _search(self, march: March) -> None:
-        """From the member nearest the middle, for the widest of those that walk."""
+        """From the middle of the group, for the widest of those that walk."""
         agents, slots = self._table.agents, [record.slot for record in march.records]
         positions = agents.position[slots]
-        start = positions[np.abs(positions - positions.mean()).argmin()]
+        middle = positions.mean()
+        nearest = positions[np.abs(positions - middle).argmin()]
         widest = max(
             march.records, key=lambda record: (not record.flies, agents.radius[record.slot])
         )
         radius = agents.radius.item(widest.slot)
-        question = Question(widest.nav_graph, (start.real, start.imag), march.goal, radius, False)
+        start, inside = (middle.real, middle.imag), (nearest.real, nearest.imag)
+        if not sees(widest.nav_graph.graph.costmap, inside, start, 0.0):
+            start = inside
+        question = Question(widest.nav_graph, start, march.goal, radius, False)
         march.request = self._queue.ask(question, partial(self._take_path, march))
 
     def _take_path(self, march: March, path: Path | None) -> None:
@@ -85,20 +90,21 @@ class Marches:
         )
         formation.points = points
         formation.along = np.cumsum(np.abs(np.diff(points, prepend=points[:1])))
-        formation.legs[:] = 0
+        formation.legs[:], formation.centre_to_go = 0, -1.0
+        march.unguided_time = GUIDING_INTERVAL
         for record in march.records if len(points) else ():
             if self._march_of.get(record) is march and record.request is None:
                 record.path = path
 
     def update(self, dt: float) -> None:
         for each in self._marches.copy():
-            each.guide_in -= dt
-            if each.guide_in > 0 or not each.has_answer:
+            each.unguided_time += dt
+            if each.unguided_time < GUIDING_INTERVAL or not each.has_answer:
                 continue
-            each.guide_in = GUIDING_INTERVAL
+            elapsed, each.unguided_time = each.unguided_time, 0.0
             self._drop_leavers(each)
             each.formation.slots[:] = [record.slot for record in each.records]
-            if not march(self._table.crowd, each.formation):
+            if not march(self._table.crowd, each.formation, elapsed):
                 self._marches.remove(each)
                 for record in each.records:
                     self.leave(record)

@@ -26,7 +26,8 @@ def test_wanderers_stay_near_home_and_use_the_ground_there(seed):
     tracks = []
     scene.run(60, lambda: tracks.append(scene.positions()), dt=1 / 30)
     distances = np.linalg.norm(np.array(tracks) - homes, axis=2)
-    assert distances.max() <= 120
+    assert distances.max() <= 120 + 20  # One may step out by its own width, to pass another.
+    assert np.mean(distances > 120) < 0.002
     assert distances.max(axis=0).min() > 80
 
 

@@ -1,7 +1,8 @@
 """Keeps a group in formation along one shared path, by giving each member a point to walk to.
 
 A member keeps its offset to the side of the path as far as walls allow, so the formation narrows
-for a door and widens again. It keeps its offset along the path by its pace: those ahead slow down.
+for a door and widens again. It keeps its offset along the path by its pace, which it matches to a
+centre that moves at the speed of the slowest.
 """
 
 import math
@@ -23,13 +24,14 @@ from .state import (
     goal_of,
     graph_of,
 )
-from .tuning import LEAD_TIME, MARCH_AHEAD, SLOWEST_MARCH, STUCK_TIME
+from .tuning import LEVEL_TIME, MARCH_AHEAD, REGROUP_TIME, SLOWEST_MARCH, SLOWEST_MEMBER, STUCK_TIME
 
 
 class Formation(Struct):
     points: Vectors  # The shared path. With under two points, each member finds its own way.
     along: Floats  # The length of the path up to each point.
     match_speed: bool
+    centre_to_go: float  # Along the path. Negative until the members are measured against it.
     # By member.
     slots: Ints
     offsets: Vectors  # From the formation's centre.
@@ -71,28 +73,26 @@ def _lead_to(crowd: Crowd, agent: int, aim: complex, beyond: float) -> None:
 
 @helper
 def _find_aim(
-    crowd: Crowd, formation: Formation, member: int, length: float
+    crowd: Crowd, formation: Formation, member: int, length: float, end: float
 ) -> tuple[bool, complex, float]:
     """The widest point in sight a little way on, with its length along the path."""
-    agents, agent = crowd.agents, formation.slots[member]
-    costmap, here, radius = (
-        graph_of(crowd, agent).costmap,
-        agents.position[agent],
-        agents.radius[agent],
-    )
-    ahead = MARCH_AHEAD * diameter_of(agents, agent)
+    agents, agent, leg = crowd.agents, formation.slots[member], formation.legs[member]
+    costmap, here = graph_of(crowd, agent).costmap, agents.position[agent]
+    radius, ahead = agents.radius[agent], MARCH_AHEAD * diameter_of(agents, agent)
     for share in (1.0, 0.5, 0.25):
-        centre, tangent = _on_path(formation, formation.legs[member], length + share * ahead)
-        for width in (1.0, 0.6, 0.3, 0.0):
-            aim = centre + scaled(
-                to_left(tangent), width * cross(tangent, formation.offsets[member])
-            )
+        aim_length = length + share * ahead
+        centre, tangent = _on_path(formation, leg, aim_length)
+        for width in (1.0, 0.8, 0.6, 0.4, 0.2, 0.0):
+            aside = width * cross(tangent, formation.offsets[member])
+            aim = centre + scaled(to_left(tangent), aside)
+            # The farther out it walks, the sooner it has to turn in for a door.
+            onward = aim + scaled(tangent, clamp(end - aim_length, 0.0, max(ahead, abs(aside))))
             has_room = width == 0 or (
                 can_walk(costmap, centre, aim, radius / 2)
-                and can_walk(costmap, aim, aim + scaled(tangent, ahead), radius)
+                and can_walk(costmap, aim, onward, radius)
             )
             if has_room and can_walk(costmap, here, aim, radius / 2):
-                return True, aim, length + share * ahead
+                return aim_length < end, aim, aim_length
     return False, here, length
 
 
@@ -110,16 +110,17 @@ def _guide(crowd: Crowd, formation: Formation, member: int) -> bool:
     end = formation.along[last] + dot(
         formation.offsets[member], _on_path(formation, leg, length)[1]
     )
-    formation.to_go[member] = max(end - length, norm(place - here))
     is_near = min(end - length, norm(place - here)) < 2 * MARCH_AHEAD * diameter_of(agents, agent)
     if is_near and can_walk(graph_of(crowd, agent).costmap, here, place, agents.radius[agent]):
         formation.to_go[member] = norm(place - here)
         _lead_to(crowd, agent, place, -1.0)
         return True
-    found, aim, aim_length = _find_aim(crowd, formation, member, length)
-    if found and aim_length < end:
-        _lead_to(crowd, agent, aim, max(end - aim_length, norm(place - aim)))
-    return found and aim_length < end
+    found, aim, aim_length = _find_aim(crowd, formation, member, length, end)
+    if found:
+        beyond = max(end - aim_length, norm(place - aim))
+        formation.to_go[member] = norm(aim - here) + beyond
+        _lead_to(crowd, agent, aim, beyond)
+    return found
 
 
 @inline
@@ -133,25 +134,40 @@ def _is_marching(crowd: Crowd, agent: int) -> bool:
 
 
 @helper
-def _set_paces(crowd: Crowd, formation: Formation) -> None:
-    agents, speed, rearmost = crowd.agents, math.inf, 0.0
+def _pace_of_centre(crowd: Crowd, formation: Formation) -> float:
+    """The slowest member's speed, or less while some need time to catch up."""
+    agents, slowest, lag, time_left = crowd.agents, math.inf, 0.0, 1e-9
     for member in range(len(formation.slots)):
-        agent = formation.slots[member]
+        agent, to_go = formation.slots[member], formation.to_go[member]
         if agents.speed[agent] > 0:
-            speed = min(speed, agents.speed[agent])
+            slowest = min(slowest, agents.speed[agent])
             if _is_marching(crowd, agent) and agents.stall_time[agent] < STUCK_TIME:
-                rearmost = max(rearmost, formation.to_go[member])
+                lag = max(lag, (to_go - formation.centre_to_go) / agents.speed[agent])
+                time_left = max(time_left, to_go / agents.speed[agent])
+    pace = slowest * max(1 - lag / REGROUP_TIME, SLOWEST_MARCH)
+    return min(pace, formation.centre_to_go / time_left)
+
+
+@helper
+def _set_paces(crowd: Crowd, formation: Formation, dt: float) -> None:
+    """Move the centre on, and pace each member to draw level with it."""
+    if formation.centre_to_go < 0:
+        formation.centre_to_go = 0.0
+        for member in range(len(formation.to_go)):
+            formation.centre_to_go += formation.to_go[member] / len(formation.to_go)
+    pace = _pace_of_centre(crowd, formation)
+    horizon = clamp(formation.centre_to_go / (pace + 1e-9), dt, LEVEL_TIME)
     for member in range(len(formation.slots)):
-        lead = (rearmost - formation.to_go[member]) / (min(rearmost, LEAD_TIME * speed) + 1e-9)
-        pace = speed * clamp(1 - lead, SLOWEST_MARCH, 1.0)
-        agents.speed_limit[formation.slots[member]] = (
-            pace if _is_marching(crowd, formation.slots[member]) else math.inf
-        )
+        agent, lag = formation.slots[member], formation.to_go[member] - formation.centre_to_go
+        limit = max(pace + lag / horizon, SLOWEST_MEMBER * pace)
+        is_paced = _is_marching(crowd, agent) and pace > 0
+        crowd.agents.speed_limit[agent] = limit if is_paced else math.inf
+    formation.centre_to_go = max(formation.centre_to_go - pace * dt, 0.0)
 
 
 @kernel
-def march(crowd: Crowd, formation: Formation) -> bool:
-    """Guide and pace every member. False once none is on its way."""
+def march(crowd: Crowd, formation: Formation, dt: float) -> bool:
+    """Guide and pace every member for the next `dt` seconds. False once none is on its way."""
     agents, any_marching = crowd.agents, False
     for member in range(len(formation.slots)):
         agent = formation.slots[member]
@@ -167,5 +183,5 @@ def march(crowd: Crowd, formation: Formation) -> bool:
             agents.events[agent] |= NEEDS_PLAN
             formation.guided[member] = False
     if formation.match_speed:
-        _set_paces(crowd, formation)
+        _set_paces(crowd, formation, dt)
     return any_marching

@@ -92,8 +92,10 @@ STILL_SPEED = 0.03  # Diameters a second. A resting agent ignores a slower push.
 
 # Formations.
 MARCH_AHEAD = 3.0  # Diameters along the shared path to the point that a member walks to.
-LEAD_TIME = 0.6  # s of the group's pace that a member may be ahead before it all but waits.
-SLOWEST_MARCH = 0.25  # Of the group's pace. One that stopped could block a door for the rest.
+LEVEL_TIME = 0.6  # s in which a member tries to draw level with the formation.
+REGROUP_TIME = 4.0  # s. The formation slows by the share of this that its last member is late.
+SLOWEST_MARCH = 0.6  # Of the slowest member's speed. A slower front would clog a door for the rest.
+SLOWEST_MEMBER = 0.25  # Of the formation's pace, for one that is ahead of its place.
 
 # Targets.
 TREMBLING = 0.07  # Of its radius. A chased sprite that moves less, as bodies do, is standing.

@@ -1,0 +1,173 @@
+"""Formations."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from benchmarks.scenes import TICK, Scene, centre
+from benchmarks.situations import squad, walled_field
+
+
+def march(scene, units, seconds=40):
+    """Gives the tracks, by tick and unit, and the time at which each arrived."""
+    tracks, times = [scene.positions(units)], np.full(len(units), np.inf)
+
+    def note():
+        tracks.append(scene.positions(units))
+        done = np.array([unit.is_navigation_finished() for unit in units])
+        times[done & (times == np.inf)] = len(tracks) * TICK
+        return done.all()
+
+    scene.run(seconds, note)
+    return np.array(tracks), times
+
+
+def cross(a, b, c, d):
+    def side(p, q, r):
+        return np.sign((q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]))
+
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+
+
+def test_in_the_open_a_mixed_group_keeps_its_shape_at_the_slowest_pace(mover):
+    scene = Scene(np.zeros((40, 60)), mover)
+    units = squad(scene, 40)
+    scene.nav.move_group(units, centre(48, 26))
+    tracks, times = march(scene, units)
+    shapes = tracks - tracks.mean(axis=1, keepdims=True)
+    assert np.abs(shapes - shapes[0]).max() < 16
+    way = math.dist(tracks[0].mean(axis=0), centre(48, 26))
+    assert times.max() == pytest.approx(way / min(unit.speed for unit in units), rel=0.08)
+    assert np.ptp(times) < 0.5
+    assert tracks[-1].mean(axis=0) == pytest.approx(centre(48, 26), abs=1)
+
+
+def test_without_match_speed_each_goes_at_its_own():
+    scene = Scene(np.zeros((40, 60)))
+    units = squad(scene, 12)
+    scene.nav.move_group(units, centre(48, 26), match_speed=False)
+    assert np.ptp(march(scene, units)[1]) > 4
+
+
+@pytest.mark.parametrize("formation", ["keep", "box", "wedge", "line"])
+@pytest.mark.parametrize("door", [2, 4])
+def test_it_narrows_for_a_door_and_forms_up_again(formation, door):
+    scene = Scene(walled_field(door), seed=door)
+    units = squad(scene, 40)
+    scene.nav.move_group(units, centre(62, 30), formation=formation)
+    places = [unit.target_position for unit in units]
+    tracks, times = march(scene, units, 50)
+    assert all(unit.is_target_reached() for unit in units)
+    assert np.linalg.norm(tracks[-1] - places, axis=1).max() < 6
+    assert np.ptp(times) < 1.5
+    assert scene.agent_overlap() < 0.1
+
+
+@pytest.mark.parametrize("formation", ["box", "wedge", "line"])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_ways_cross_and_the_shape_is_centred(formation, seed):
+    scene = Scene(np.zeros((90, 90)), seed=seed)
+    units = squad(scene, 40)
+    scene.nav.move_group(units, centre(50, 45), formation=formation)
+    ways = [(unit.position, unit.target_position) for unit in units]
+    assert not any(cross(*one, *other) for one, other in itertools.combinations(ways, 2))
+    assert np.mean([place for _, place in ways], axis=0) == pytest.approx(centre(50, 45))
+
+
+def test_offsets_go_to_the_agents_in_turn():
+    scene = Scene(np.zeros((40, 60)))
+    units, offsets = squad(scene, 3), [(0, 50), (-40, 0), (40, 0), (0, -50)]
+    scene.nav.move_group(units, (900, 600), formation=offsets)
+    assert march(scene, units)[0][-1] == pytest.approx(np.add(offsets[:3], (900, 600)), abs=0.5)
+
+
+@pytest.mark.parametrize("column", [38, 39.4, 40, 42])
+def test_places_in_or_behind_a_wall_move_to_the_same_side(column):
+    scene = Scene(walled_field(3))
+    units = squad(scene, 30)
+    scene.nav.move_group(units, centre(column, 8), formation="box")
+    tracks, _ = march(scene, units, 50)
+    assert all(unit.is_target_reached() for unit in units)
+    assert len(set(tracks[-1][:, 0] > centre(40, 0)[0])) == 1
+    assert np.linalg.norm(tracks[-1] - centre(column, 8), axis=1).max() < 260
+    assert scene.agent_overlap() < 0.1
+
+
+def test_a_group_shares_one_search(monkeypatch):
+    scene = Scene(walled_field(6))
+    units, asked, queue = squad(scene, 40), [], scene.nav._planner._queue
+    ask = queue.ask
+    monkeypatch.setattr(queue, "ask", lambda *args: asked.append(args) or ask(*args))
+    scene.nav.move_group(units, centre(62, 30), formation="box")
+    scene.run(3)
+    assert len(asked) == 1
+
+
+def test_repeating_the_order_changes_nothing_even_as_units_die():
+    def play(repeats):
+        scene = Scene(walled_field(3))
+        units = squad(scene, 12)
+        for tick in range(400):
+            if repeats or not tick:
+                scene.nav.move_group(units, centre(62, 30), formation="wedge")
+            if tick == 100:
+                units[3].sprite.kill()
+            scene.tick()
+        return scene.positions().tolist()
+
+    assert play(True) == play(False)
+
+
+def test_a_group_goes_round_a_new_wall_and_leaves_a_frozen_unit_behind():
+    scene = Scene(np.zeros((40, 60)))
+    units = squad(scene, 12)
+    scene.nav.move_group(units, centre(50, 20))
+    scene.run(2)
+    scene.grid.set_blocked((30, 5), size=(1, 35))
+    units[0].speed = 0
+    march(scene, units[1:])
+    assert [unit.is_target_reached() for unit in units] == [False] + [True] * 11
+    units[0].speed = 200
+    march(scene, units[:1])
+    assert units[0].is_target_reached()
+
+
+def test_a_unit_that_is_given_another_order_has_its_own_speed_again():
+    scene = Scene(np.zeros((40, 60)))
+    slow, fast = scene.add(centre(5, 5), speed=40), scene.add(centre(5, 8), speed=200)
+    scene.nav.move_group([slow, fast], centre(50, 6))
+    scene.run(1)
+    fast.go_to(centre(40, 30))
+    scene.run(0.5)
+    assert math.hypot(*fast.velocity) == pytest.approx(200)
+
+
+def test_a_group_crosses_a_link():
+    scene = Scene(walled_field(0))
+    scene.grid.add_link(centre(36, 20), centre(44, 20))
+    units = squad(scene, 8)
+    scene.nav.move_group(units, centre(55, 20), formation="box")
+    march(scene, units)
+    assert all(unit.is_target_reached() for unit in units)
+
+
+def test_a_point_that_is_out_of_reach_gathers_them_as_near_as_they_get():
+    scene = Scene(walled_field(0))
+    units = squad(scene, 12)
+    scene.nav.move_group(units, centre(55, 20), formation="box")
+    tracks, _ = march(scene, units)
+    assert np.linalg.norm(tracks[-1] - centre(39, 20), axis=1).max() < 160
+
+
+def test_bad_arguments_are_named():
+    scene, other = Scene(np.zeros((9, 9))), Scene(np.zeros((9, 9)))
+    units = [scene.add(centre(1, 1)), scene.add(centre(3, 1))]
+    for formation in ("circle", [(0, 0)]):
+        with pytest.raises(ValueError, match="formation"):
+            scene.nav.move_group(units, (50, 50), formation=formation)
+    with pytest.raises(ValueError, match="another Navigation"):
+        other.nav.move_group(units, (50, 50))
+    with pytest.raises(TypeError, match="agents"):
+        scene.nav.move_group(scene.sprites, (50, 50))
