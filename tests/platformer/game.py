@@ -3,7 +3,7 @@
 import arcade
 
 from benchmarks.platformer import levels
-from pathing.scene.agents.status import EVENTS
+from pathing.scene.agents.status import EVENTS, ORDER_EVENTS
 
 
 class Game:
@@ -32,7 +32,7 @@ class Game:
             self.engines.append(self.scene.engine(sprite, self.gravity))
         numbers = {"speed": 5, "jump_speed": 20} | numbers
         agent = self.nav.add_agent(sprite, engine=self.engines[-1] if engine else None, **numbers)
-        for name in EVENTS:
+        for name in (*EVENTS, *ORDER_EVENTS):
             agent.set_handler(name, lambda _, name=name: self.events.append(name))
         return agent
 

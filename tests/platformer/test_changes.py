@@ -122,11 +122,32 @@ def test_a_sprite_that_the_game_also_updates_goes_no_faster():
         agent.target_position = game.marks["b"]
         for frame in range(130):
             if updates:
-                agent.sprite.update(1 / (50 + frame % 20))
+                agent.sprite.update(0.2 if frame % 30 == 29 else 1 / (50 + frame % 20))
             game.play(1)
             track.append(agent.position)
         tracks.append(track)
     assert tracks[0] == tracks[1] and game.is_at(agent, "b")
+
+
+def test_a_push_from_behind_is_not_taken_for_the_sprites_own_update():
+    game = Game("a........b ##########")
+    agent = game.agent("a")
+    agent.target_position = game.marks["b"]
+    game.play(10)
+    x = agent.position[0]
+    agent.sprite.center_x += 40
+    game.play(1)
+    assert agent.position[0] == pytest.approx(x + 45)
+
+
+def test_a_speed_from_the_map_does_not_throw_it_in_a_long_first_frame():
+    game = Game("a........b ##########")
+    sprite = game.sprite("a")
+    sprite.change_x = 2
+    agent = game.agent("a", sprite=sprite)
+    sprite.update(10)
+    game.play(1)
+    assert game.is_at(agent, "a")
 
 
 def test_a_body_that_grows_no_longer_fits():

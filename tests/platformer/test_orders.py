@@ -112,6 +112,69 @@ def test_a_guard_chases_only_what_it_sees():
     game.play(300, lambda: game.is_at(guard, "a"))
 
 
+def sightings(game):
+    return [name for name in game.events if name in ("on_target_spotted", "on_target_lost")]
+
+
+@pytest.mark.parametrize("engine", [False, True])
+@pytest.mark.parametrize("sight_range", [None, 600])
+def test_a_guard_on_a_leash_jumps_back_to_its_post(sight_range, engine):
+    game = Game("a........p.......... ###..###############")
+    player = game.player("p")
+    guard = game.agent("a", engine).chase(player, sight_range=sight_range, leash=700)
+    game.play(200, touches(guard, player))
+    assert sightings(game) == ["on_target_spotted"]
+    player.change_x = 4
+    game.play(100, lambda: guard.target is None)
+    assert 700 < guard.position[0] - 32 < 750
+    player.change_x = 0
+    game.play(400)
+    assert game.is_at(guard, "a") and guard.status == "watching"
+    assert sightings(game) == ["on_target_spotted", "on_target_lost"]
+    levels.stand(player, (450, 64))
+    game.play(200, touches(guard, player))
+
+
+def test_a_guard_that_loses_sight_of_a_player_in_the_air_looks_under_there():
+    game = Game(YARD)
+    player = game.sprite((800, 200))
+    guard = game.agent("a").chase(player, sight_range=900)
+    game.play(10)
+    player.position = 5000, 90
+    game.play(300, lambda: guard.status == "watching")
+    assert abs(guard.position[0] - 800) < 6 and guard.motion in ("stand", "walk")
+    assert sightings(game) == ["on_target_spotted", "on_target_lost"]
+
+
+def test_a_side_view_has_no_terrain_to_see_over():
+    game = Game(YARD)
+    with pytest.raises(ValueError, match="see_over names unknown terrain 'water'"):
+        game.agent("a").chase(game.sprite("p"), sight_range=100, see_over="water")
+
+
+def test_a_patrol_waits_at_each_point():
+    game = Game(YARD)
+    agent = game.agent("b").patrol([game.marks["a"], game.marks["p"]], wait=1.5)
+    for mark in "apa":
+        game.events.clear()
+        game.play(300, lambda: "on_target_reached" in game.events)
+        assert game.is_at(agent, mark) and agent.status == "idle"
+        assert 90 <= game.play(200, lambda: agent.status != "idle") <= 98
+
+
+def test_a_wanderer_goes_home_keeps_near_it_and_pauses():
+    game = Game(["." * 30, "####..########################"])
+    agent = game.agent((50, 64)).wander(around=(1200, 90), distance=200, pause=1)
+    game.play(400, lambda: agent.position[0] >= 1000)
+    track = []
+    for _ in range(900):
+        game.play(1)
+        track.append(agent.position[0])
+    assert 995 <= min(track) < 1150 and 1250 < max(track) <= 1405
+    rests = [len(list(run)) for _, run in itertools.groupby(track)][1:-1]
+    assert all(rest < 5 or rest >= 60 for rest in rests) and max(rests) >= 60
+
+
 def test_a_patrol_visits_its_points_in_turn():
     game = Game(YARD)
     agent, visits = game.agent("a"), []

@@ -204,7 +204,7 @@ class PlatformDriver(Driver):
     def goal(self) -> Point | None:
         if self._aim is None:
             return None
-        return self._aim.about if self._aim.kind == POINT else center_of(self._aim.about)
+        return self._aim.about if self._aim.kind == POINT else self.centre_of(self._aim.about)
 
     @property
     def target(self) -> Any:
@@ -224,13 +224,21 @@ class PlatformDriver(Driver):
 
     # Its surroundings.
 
+    def centre_of(self, sprite: Any) -> Point:
+        """The middle of its hit box, if it has one."""
+        box = getattr(sprite, "hit_box", None)
+        if box is None or not len(box.points):
+            return super().centre_of(sprite)
+        xs, ys = zip(*box.get_adjusted_points(), strict=True)
+        return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+
     def can_see(
         self, sprite: Any, sight_range: float, see_over: tuple[str, ...] = ()
     ) -> Point | None:
         """Only solids block sight, so `see_over` has nothing to open."""
         if math.dist(self.sprite.position, sprite.position) > sight_range + 2 * LOOSEST_BOX:
             return None
-        here, there = self.position, center_of(sprite)
+        here, there = self.position, self.centre_of(sprite)
         in_range = math.dist(here, there) <= min(sight_range, LONGEST_SIGHT)
         return there if in_range and has_line_of_sight(self._planner.world, *here, *there) else None
 
@@ -272,16 +280,6 @@ class PlatformDriver(Driver):
         self.sprite.velocity = 0.0, 0.0 if self.engine is None else self.sprite.change_y
         self.stage.sync.remove(self)
         self._planner.release_graph(self.fields)
-
-
-def center_of(sprite: Any) -> Point:
-    """The middle of a sprite's hit box, if it has one."""
-    box = getattr(sprite, "hit_box", None)
-    if box is None or not len(box.points):
-        x, y = sprite.position
-        return x, y
-    xs, ys = zip(*box.get_adjusted_points(), strict=True)
-    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
 
 
 def _are_mirrored(one: Shape, other: Shape) -> bool:

@@ -12,7 +12,10 @@ from ...platformer.runners.planner import Planner
 # Hit boxes are looked at in every frame if there are few agents, and else a handful at a time.
 FEW_AGENTS, SWEEP = 64, 8
 ROUNDING = 1e-6  # Pixels. `can_jump` moves a sprite down and back, which may not be exact.
-LONGEST_UPDATE = 30  # Frames that one `Sprite.update` may stand for.
+# Frames that one `Sprite.update` may stand for: if the game has just been calling it, and if not.
+# A longer move along a sprite's velocity is a push.
+LONGEST_UPDATE, LONGEST_FIRST_UPDATE = 30.0, 2.5
+HABIT_FRAMES = 2  # For which one such call is remembered.
 FASTEST = 1e6  # Pixels per frame. It keeps a body's look-ups within reason.
 
 
@@ -38,9 +41,12 @@ class SpriteSync:
         self._velocities: list[Point] = []
         self._with_engines: dict[Synced, None] = {}
         self._cursor = 0
+        self._habit_ends = -1  # The last frame in which the game is expected to update sprites.
 
     def add(self, driver: Synced) -> None:
         sprite = driver.sprite
+        if driver.engine is None:  # Or the game's next `Sprite.update` would move it, however far.
+            sprite.change_x = 0.0
         driver.slot = len(self.drivers)
         self.drivers.append(driver)
         self._sprites.append(sprite)
@@ -85,7 +91,7 @@ class SpriteSync:
             abs(position[0]) + abs(position[1]) < MAX_COORDINATE and abs(velocity[1]) < FASTEST
         )
         is_ours = self.drivers[slot].engine is None
-        if not is_sane or (is_ours and _is_coasting(dx, dy, known_velocity)):
+        if not is_sane or (is_ours and self._is_coasting(dx, dy, known_velocity)):
             self._sprites[slot].position = position = known
             dx, dy, velocity = 0.0, 0.0, velocity if is_sane else known_velocity
         self._adopt(slot, position, velocity)
@@ -96,6 +102,18 @@ class SpriteSync:
         if abs(dx) + abs(dy) > self.drivers[slot].fields.builder.abilities.pitch:
             runner.settled = False
             runner.moving = runner.moving and runner.move.airborne
+        return True
+
+    def _is_coasting(self, dx: float, dy: float, velocity: Point) -> bool:
+        """Whether a move is just the sprite's own `update` adding the velocity that we gave it."""
+        (vx, vy), frame = velocity, self._pack.frame
+        if not (vx or vy):
+            return False
+        frames = (dx * vx + dy * vy) / (vx * vx + vy * vy)
+        longest = LONGEST_UPDATE if frame <= self._habit_ends else LONGEST_FIRST_UPDATE
+        if not 0 < frames < longest or abs(dx - frames * vx) + abs(dy - frames * vy) > ROUNDING:
+            return False
+        self._habit_ends = frame + HABIT_FRAMES
         return True
 
     def _adopt(self, slot: int, position: Point, velocity: Point) -> None:
@@ -122,12 +140,3 @@ class SpriteSync:
 
 def _pairs(table: Any) -> Any:
     return struct.iter_unpack("dd", table.tobytes())
-
-
-def _is_coasting(dx: float, dy: float, velocity: Point) -> bool:
-    """Whether a move is just the sprite's own `update` adding the velocity that we gave it."""
-    vx, vy = velocity
-    if not (vx or vy):
-        return False
-    frames = (dx * vx + dy * vy) / (vx * vx + vy * vy)
-    return 0 < frames < LONGEST_UPDATE and abs(dx - frames * vx) + abs(dy - frames * vy) < ROUNDING
