@@ -36,6 +36,7 @@ _NEEDED = "speed", "jump_speed", "gravity"
 _SIDE_VIEW_ONLY = (*_NEEDED, "climb_speed", "size", "start", *_LAYER_OPTIONS, "items")
 _TOP_DOWN_ONLY = "obstacles", "extra_obstacles", "ignore", "cost", "cell_size"
 _OPTIONS_HINT = "To try an argument here, give it as an option: --ignore NAME NAME, for example."
+_WALLS_HINT = "Here, give them as an option: --walls Rocks, for example."
 
 # The report tells of missing images, so they need not be logged too.
 logging.getLogger("pathing").addHandler(logging.NullHandler())
@@ -63,6 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(_printable(f"error: {error}"), file=sys.stderr)
         if "to load_level" in str(error):
             print(_OPTIONS_HINT, file=sys.stderr)
+        elif "walls=[" in str(error):
+            print(_WALLS_HINT, file=sys.stderr)
         return 1
     return 0
 
@@ -120,7 +123,7 @@ def _add_side_view(check: argparse.ArgumentParser) -> None:
     add("--start", type=float, nargs=2, metavar=("X", "Y"), help="by default the object 'player'")
     for role, about in _LAYER_OPTIONS.items():
         add(f"--{role}", nargs="*", metavar="LAYER", help=f"{about}, in place of the usual names")
-    add("--items", nargs="+", metavar="LAYER", help="more tile layers of things to reach")
+    add("--items", nargs="+", metavar="LAYER", help="the only layers with things to reach")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -101,6 +101,28 @@ def test_a_better_jump_and_a_given_start(level, capsys):
     assert "In reach: 6 of 7 items and objects" in lines
 
 
+def test_scenery_is_no_item_and_a_pictured_start_gives_the_size(tmp_path, capsys):
+    def picture(number, name, column, row):
+        shape = {"point": False, "gid": 6, "width": 100, "height": 160}
+        return spot(number, name, column, row) | shape
+
+    layers = {
+        "Far Background": [picture(1, "", 2, 12), picture(2, "secret", 3, 12)],
+        "Things": [picture(3, "", 4, 12), picture(4, "hero", 1, 5), picture(5, "key", 1, 12)],
+    }
+    path = str(levels.write_map(tmp_path / "level.json", PICTURE, layers))
+    lines = lines_of(capsys, path, *NUMBERS)
+    assert lines[1].startswith("Player: 50x80 px")
+    assert [line.split()[1] for line in lines if line.startswith("object")] == ["2", "5", "3"]
+    lines = lines_of(capsys, path, *NUMBERS, "--items", "Far Background")
+    assert [line.split()[1] for line in lines if line.startswith("object")] == ["2", "1"]
+
+
+def test_a_map_with_no_usual_layer_names_the_option(capsys):
+    assert main(["check", levels.map_path("test_map_6"), *NUMBERS]) == 1
+    assert "--walls Rocks" in capsys.readouterr().err
+
+
 def test_arcades_map_needs_its_lift(capsys):
     arguments = levels.map_path("map_with_ladders"), *NUMBERS
     assert "Ledges out of reach: none" in lines_of(capsys, *arguments)

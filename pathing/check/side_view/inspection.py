@@ -28,11 +28,9 @@ from ...scene.side_view.terrain import Terrain, layers_of
 from ...tiled.values import Point
 from ..wording import object_name, point
 from .kernels.touch import can_touch
-from .things import Thing, box_outline, find_start, things_of
+from .things import Thing, box_outline, find_start, size_of, things_of
 
 Mask = NDArray[np.bool_]
-
-BODY_IN_TILES = 0.6, 0.9  # The player's width and height, unless they are given.
 
 
 @dataclass
@@ -67,10 +65,7 @@ class SideInspection:
     ) -> None:
         self.level, self.numbers, self.layers = level, numbers, LevelLayers(level, names)
         self.layers.check_names("items", item_layers)
-        self.size = size or (
-            level.tile_size[0] * BODY_IN_TILES[0],
-            level.tile_size[1] * BODY_IN_TILES[1],
-        )
+        self.size = size or size_of(level, find_start(level))
         self._pieces = Pieces()
         Terrain(self._pieces).follow(layers_of(self.layers.lists()))
         builder = GraphBuilder(

@@ -73,7 +73,8 @@ def _layers(inspection: SideInspection) -> Iterator[str]:
 def _area(inspection: SideInspection, area: Area) -> str:
     across = f"x {round(area.left)} to {round(area.right)}"
     is_level = area.top - area.bottom < inspection.size[1] / 2
-    upward = f"y {area.top:.0f}" if is_level else f"y {area.bottom:.0f} to {area.top:.0f}"
+    bottom, top = _rounded(area.bottom, area.top)
+    upward = f"y {top}" if is_level else f"y {bottom} to {top}"
     return f"{count(area.ledge_count, 'ledge')}: " * (area.ledge_count > 1) + f"{across}, {upward}"
 
 

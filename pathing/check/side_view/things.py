@@ -17,6 +17,11 @@ from ..wording import object_name
 ITEM_WORDS = re.compile(
     r"(coin|item|pick.?up|gem|key|star|collect[ai]ble|treasure|power.?up|goal|exit|flag|door)s?\b"
 )
+# Pictures with no name or class are not, on a layer with one of these.
+SCENERY_WORDS = re.compile(
+    r"(back|fore).?ground|\b[bf]g\b|parallax|deco|scenery|cloud|shad(ow|ing)|\blight(s|ing)?\b"
+)
+BODY_IN_TILES = 0.6, 0.9  # The player's width and height, when nothing says what they are.
 START_NAMES = re.compile(r"(player|hero)?(start|spawn)?(point|position)?")
 SPECK = 1.0  # Pixels from the middle of a point to its edge.
 
@@ -48,21 +53,42 @@ def find_start(level: Level) -> LevelObject | None:
     return min(found)[-1] if found else None
 
 
+def size_of(level: Level, start: LevelObject | None) -> Point:
+    """The player's width and height: those of the start, if that is a picture."""
+    if start is not None and start.shape == "tile":
+        xs, ys = zip(*_outline_of(level, start).corners(), strict=True)
+        return max(xs) - min(xs), max(ys) - min(ys)
+    return level.tile_size[0] * BODY_IN_TILES[0], level.tile_size[1] * BODY_IN_TILES[1]
+
+
 def things_of(
     level: Level, ground_layers: Collection[str], item_layers: Collection[str]
 ) -> Iterator[Thing]:
-    """All objects, and the tiles of layers that are named in `item_layers` or look like items."""
+    """The tiles and objects of `item_layers`; or with none, those that look like items.
+
+    Pictures with no name or class come last, as many of them are scenery.
+    """
     tile_layers = [
         layer.name for layer in level.contents.map.layers if isinstance(layer, TileLayer)
     ]
     for name in dict.fromkeys(tile_layers):
-        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_\d]", " ", name).casefold()
-        if name in item_layers or (name not in ground_layers and ITEM_WORDS.search(words)):
+        is_likely = name not in ground_layers and ITEM_WORDS.search(_words_of(name))
+        if name in item_layers if item_layers else is_likely:
             for sprite in level.scene[name]:
                 yield Thing("tile", name, sprite.position, outline_of(look_of(sprite)))
-    for item in level.contents.free_objects:
-        if item.layer not in ground_layers and item.shape != "polyline":
+    for item in sorted(level.contents.free_objects, key=_is_bare_picture):
+        is_scenery = _is_bare_picture(item) and SCENERY_WORDS.search(_words_of(item.layer))
+        is_likely = item.layer not in ground_layers and not is_scenery
+        if item.shape != "polyline" and (item.layer in item_layers if item_layers else is_likely):
             yield Thing(object_name(item), item.layer, item.position, _outline_of(level, item))
+
+
+def _words_of(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_\d]", " ", name).casefold()
+
+
+def _is_bare_picture(item: LevelObject) -> bool:
+    return item.shape == "tile" and not (item.name or item.class_name)
 
 
 def _outline_of(level: Level, item: LevelObject) -> Outline:
