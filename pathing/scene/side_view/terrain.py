@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import compress, count
+from operator import is_not
 from typing import Any, NamedTuple
 
 from ...checks import MAX_COORDINATE, Point
@@ -125,11 +126,13 @@ class Terrain:
 
     def _follow_list(self, followed: _Followed, sprites: list[Any]) -> None:
         tracked, layer = followed.tracked, followed.layer
-        new = [self._track(sprite, layer) for sprite in sprites if sprite not in tracked]
+        before, after = _differing_parts(followed.known, sprites)
+        new = [self._track(sprite, layer) for sprite in after if sprite not in tracked]
         self._add(new)
         tracked.update((each.sprite, each) for each in new)
         if len(tracked) > len(sprites):
-            self._drop([tracked.pop(sprite) for sprite in _missing(followed.known, sprites)])
+            kept = set(after)
+            self._drop([tracked.pop(sprite) for sprite in before if sprite not in kept])
         followed.known = sprites
 
     def _track(self, sprite: Any, layer: Layer) -> _Tracked:
@@ -220,10 +223,13 @@ def _examine(tracked: _Tracked) -> bool:
     return is_stale or is_reshaped
 
 
-def _missing(known: list[Any], sprites: list[Any]) -> list[Any]:
-    """In their order, so that runs repeat."""
-    gone = set(known).difference(sprites)
-    return list(gone) if len(gone) == 1 else [sprite for sprite in known if sprite in gone]
+def _differing_parts(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
+    """Two lists, less the start and the end that they share. One kill leaves one sprite."""
+    shorter = min(len(old), len(new))
+    head = next(compress(count(), map(is_not, old, new)), shorter)
+    tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
+    tail = min(tail, shorter - head)
+    return old[head : len(old) - tail], new[head : len(new) - tail]
 
 
 def _boundaries(sprite: Any) -> tuple[float | None, ...]:
