@@ -72,7 +72,7 @@ def things_of(
         layer.name for layer in level.contents.map.layers if isinstance(layer, TileLayer)
     ]
     for name in dict.fromkeys(tile_layers):
-        is_likely = name not in ground_layers and ITEM_WORDS.search(_words_of(name))
+        is_likely = name not in ground_layers and bool(ITEM_WORDS.search(_words_of(name)))
         if name in item_layers if item_layers else is_likely:
             for sprite in level.scene[name]:
                 yield Thing("tile", name, sprite.position, outline_of(look_of(sprite)))
