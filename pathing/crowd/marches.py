@@ -1,6 +1,7 @@
 """Groups on the march: one search for all, and a few times a second a new stretch for each."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from .table import AgentTable
 
 Places = NDArray[np.complex128]
 
+SLACK = 0.99  # Of a radius, since a path grazes its corners.
 GUIDING_INTERVAL = 0.06  # Seconds. It is under `NEW_ROUTE_TIME`, so that no stretch goes stale.
 
 
@@ -63,8 +65,22 @@ class Marches:
     def follow_edits(self) -> None:
         for each in self._marches:
             self._drop_leavers(each)
-            if each.records and (each.request is None or each.request.done):
+            if (
+                each.records
+                and (each.request is None or each.request.done)
+                and not self._is_open(each)
+            ):
                 self._search(each)
+
+    def _widest(self, march: March) -> AgentRecord:
+        return max(march.records, key=lambda record: (not record.flies, self._table.radius(record)))
+
+    def _is_open(self, march: March) -> bool:
+        """A group keeps to its path while it can, as a new one makes it form up afresh."""
+        widest, points = self._widest(march), march.formation.points
+        costmap, radius = widest.nav_graph.graph.costmap, self._table.radius(widest)
+        legs = pairwise(zip(points.real.tolist(), points.imag.tolist(), strict=True))
+        return len(points) > 1 and all(sees(costmap, a, b, SLACK * radius) for a, b in legs)
 
     def _search(self, march: March) -> None:
         """From the middle of the group, for the widest of those that walk."""
@@ -72,9 +88,7 @@ class Marches:
         positions = agents.position[slots]
         middle = positions.mean()
         nearest = positions[np.abs(positions - middle).argmin()]
-        widest = max(
-            march.records, key=lambda record: (not record.flies, agents.radius[record.slot])
-        )
+        widest = self._widest(march)
         radius = agents.radius.item(widest.slot)
         start, inside = (middle.real, middle.imag), (nearest.real, nearest.imag)
         if not sees(widest.nav_graph.graph.costmap, inside, start, 0.0):
@@ -91,6 +105,7 @@ class Marches:
         formation.points = points
         formation.along = np.cumsum(np.abs(np.diff(points, prepend=points[:1])))
         formation.legs[:], formation.centre_to_go = 0, -1.0
+        formation.farthest[:], formation.least_to_go[:] = -np.inf, np.inf
         march.unguided_time = GUIDING_INTERVAL
         for record in march.records if len(points) else ():
             if self._march_of.get(record) is march and record.request is None:
@@ -117,5 +132,14 @@ class Marches:
             march.records = [
                 record for record, kept in zip(march.records, stays, strict=True) if kept
             ]
-            for name in ("slots", "offsets", "legs", "guided", "to_go"):
+            for name in (
+                "slots",
+                "offsets",
+                "legs",
+                "guided",
+                "to_go",
+                "least_to_go",
+                "farthest",
+                "wasted",
+            ):
                 setattr(march.formation, name, getattr(march.formation, name)[stays])

@@ -146,3 +146,15 @@ def test_an_empty_list_stops_it():
     scene = Scene(TWO_DOORS)
     agent = scene.add(centre(1, 1)).go_to(centre(11, 1)).go_to([])
     assert agent.status == "idle"
+
+
+@pytest.mark.parametrize("count", [1, 20], ids=["own path", "shared field"])
+def test_distance_left_is_what_it_goes_on_to_walk(count):
+    scene = Scene(city(40, 3), seed=3)
+    start, goal = centre(0, 0), centre(39, 39)
+    agent, *_ = [scene.add(start, avoidance=False).go_to(goal) for _ in range(count)]
+    assert agent.distance_left == math.inf
+    scene.run(0.5)
+    left = agent.distance_left
+    assert scene.run(30, agent.is_target_reached) * agent.speed == pytest.approx(left, rel=0.07)
+    assert agent.distance_left == 0

@@ -24,7 +24,16 @@ from .state import (
     goal_of,
     graph_of,
 )
-from .tuning import LEVEL_TIME, MARCH_AHEAD, REGROUP_TIME, SLOWEST_MARCH, SLOWEST_MEMBER, STUCK_TIME
+from .tuning import (
+    GRIDLOCK_TIME,
+    LEVEL_TIME,
+    LOST_MARCH,
+    MARCH_AHEAD,
+    REGROUP_TIME,
+    SLOWEST_MARCH,
+    SLOWEST_MEMBER,
+    STUCK_TIME,
+)
 
 
 class Formation(Struct):
@@ -38,6 +47,9 @@ class Formation(Struct):
     legs: Ints  # The leg of the path that it has got to.
     guided: Flags  # Whether its route comes from here, rather than from a search.
     to_go: Floats  # How far the centre would have to go, if the formation were where this one is.
+    least_to_go: Floats  # Its best so far.
+    farthest: Floats  # The greatest length along the path that it has got to.
+    wasted: Floats  # How far it has walked since it bettered either.
 
 
 @helper
@@ -97,30 +109,61 @@ def _find_aim(
 
 
 @helper
-def _guide(crowd: Crowd, formation: Formation, member: int) -> bool:
-    """Give a member its next stretch. False if it cannot see the way."""
-    agents, agent, leg = crowd.agents, formation.slots[member], formation.legs[member]
-    here, place, last = agents.position[agent], goal_of(crowd, agent), len(formation.points) - 1
+def _advance(formation: Formation, member: int, here: complex) -> float:
+    """Move a member on to the leg that it is nearest, and give its length along the path."""
+    leg = formation.legs[member]
     while (
-        leg + 1 < last
+        leg + 2 < len(formation.points)
         and _project(formation, leg + 1, here)[1] <= _project(formation, leg, here)[1] + 1e-6
     ):
         leg += 1
-    formation.legs[member], length = leg, _project(formation, leg, here)[0]
-    end = formation.along[last] + dot(
-        formation.offsets[member], _on_path(formation, leg, length)[1]
-    )
+    formation.legs[member] = leg
+    return _project(formation, leg, here)[0]
+
+
+@helper
+def _keeps_up(
+    crowd: Crowd, formation: Formation, member: int, length: float, to_go: float, dt: float
+) -> bool:
+    """Whether guiding gets a member anywhere. Each record only improves, so none circles for ever.
+
+    One that is lost finds its own way, until that has brought it well past where it was lost.
+    """
+    agent = formation.slots[member]
+    margin = LOST_MARCH * diameter_of(crowd.agents, agent)
+    if not formation.guided[member] and length < formation.farthest[member] + margin:
+        return False
+    if length > formation.farthest[member] or to_go < formation.least_to_go[member]:
+        formation.farthest[member] = max(formation.farthest[member], length)
+        formation.least_to_go[member] = min(formation.least_to_go[member], to_go)
+        formation.wasted[member] = 0
+    formation.wasted[member] += norm(crowd.agents.velocity[agent]) * dt
+    return formation.wasted[member] < margin and crowd.agents.queue_time[agent] < GRIDLOCK_TIME
+
+
+@helper
+def _guide(crowd: Crowd, formation: Formation, member: int, dt: float) -> bool:
+    """Give a member its next stretch. False if it has to find its own way."""
+    agents, agent = crowd.agents, formation.slots[member]
+    here, place = agents.position[agent], goal_of(crowd, agent)
+    length = _advance(formation, member, here)
+    tangent = _on_path(formation, formation.legs[member], length)[1]
+    end = formation.along[len(formation.points) - 1] + dot(formation.offsets[member], tangent)
     is_near = min(end - length, norm(place - here)) < 2 * MARCH_AHEAD * diameter_of(agents, agent)
-    if is_near and can_walk(graph_of(crowd, agent).costmap, here, place, agents.radius[agent]):
-        formation.to_go[member] = norm(place - here)
-        _lead_to(crowd, agent, place, -1.0)
-        return True
-    found, aim, aim_length = _find_aim(crowd, formation, member, length, end)
-    if found:
+    aim, beyond = place, -1.0
+    if not (
+        is_near and can_walk(graph_of(crowd, agent).costmap, here, place, agents.radius[agent])
+    ):
+        found, aim, aim_length = _find_aim(crowd, formation, member, length, end)
+        if not found:
+            return False
         beyond = max(end - aim_length, norm(place - aim))
-        formation.to_go[member] = norm(aim - here) + beyond
-        _lead_to(crowd, agent, aim, beyond)
-    return found
+    to_go = norm(aim - here) + max(beyond, 0.0)
+    if not _keeps_up(crowd, formation, member, length, to_go, dt):
+        return False
+    formation.to_go[member] = to_go
+    _lead_to(crowd, agent, aim, beyond)
+    return True
 
 
 @inline
@@ -145,7 +188,7 @@ def _pace_of_centre(crowd: Crowd, formation: Formation) -> float:
                 lag = max(lag, (to_go - formation.centre_to_go) / agents.speed[agent])
                 time_left = max(time_left, to_go / agents.speed[agent])
     pace = slowest * max(1 - lag / REGROUP_TIME, SLOWEST_MARCH)
-    return min(pace, formation.centre_to_go / time_left)
+    return clamp(formation.centre_to_go / time_left, SLOWEST_MEMBER * slowest, pace)
 
 
 @helper
@@ -156,11 +199,11 @@ def _set_paces(crowd: Crowd, formation: Formation, dt: float) -> None:
         for member in range(len(formation.to_go)):
             formation.centre_to_go += formation.to_go[member] / len(formation.to_go)
     pace = _pace_of_centre(crowd, formation)
-    horizon = clamp(formation.centre_to_go / (pace + 1e-9), dt, LEVEL_TIME)
+    horizon = clamp(formation.centre_to_go / pace, dt, LEVEL_TIME)
     for member in range(len(formation.slots)):
         agent, lag = formation.slots[member], formation.to_go[member] - formation.centre_to_go
         limit = max(pace + lag / horizon, SLOWEST_MEMBER * pace)
-        is_paced = _is_marching(crowd, agent) and pace > 0
+        is_paced = _is_marching(crowd, agent) and pace < math.inf
         crowd.agents.speed_limit[agent] = limit if is_paced else math.inf
     formation.centre_to_go = max(formation.centre_to_go - pace * dt, 0.0)
 
@@ -174,7 +217,7 @@ def march(crowd: Crowd, formation: Formation, dt: float) -> bool:
         any_marching |= not agents.finished[agent]
         if _is_marching(crowd, agent):
             has_path = len(formation.points) > 1 and not agents.seeks_detour[agent]
-            guided = has_path and _guide(crowd, formation, member)
+            guided = has_path and _guide(crowd, formation, member, dt)
             if not guided:
                 formation.to_go[member] = agents.remaining[agent]
                 agents.events[agent] |= NEEDS_PLAN * formation.guided[member]

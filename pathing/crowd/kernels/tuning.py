@@ -92,6 +92,7 @@ STILL_SPEED = 0.03  # Diameters a second. A resting agent ignores a slower push.
 
 # Formations.
 MARCH_AHEAD = 3.0  # Diameters along the shared path to the point that a member walks to.
+LOST_MARCH = 3.0  # Diameters that it may walk to no purpose before it finds its own way.
 LEVEL_TIME = 0.6  # s in which a member tries to draw level with the formation.
 REGROUP_TIME = 4.0  # s. The formation slows by the share of this that its last member is late.
 SLOWEST_MARCH = 0.6  # Of the slowest member's speed. A slower front would clog a door for the rest.

@@ -1,5 +1,6 @@
 """`NavigationAgent`: an agent of a top-down game."""
 
+import math
 from collections.abc import Hashable, Iterable
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from ...search.path import Path
 from ..agents.agent import Agent
 from ..agents.director import Actor, Director
 from ..agents.orders import GoTo, Order
+from ..agents.status import Status
 from .driver import CrowdDriver
 from .orders import Follow, FollowPath, GoNear, GoToNearest, Hold
 from .settings import Settings, as_priority, as_team
@@ -150,6 +152,14 @@ class NavigationAgent(Agent):
     def path(self) -> Path | None:
         """The way that it follows: as planned, or from where it is now if it shares a field."""
         return self._driver.planner.path_of(self._driver.record)
+
+    @property
+    def distance_left(self) -> float:
+        """Pixels still to walk along its path: 0 at rest, and `math.inf` until it has a path."""
+        if self.status == Status.PLANNING:
+            return math.inf
+        is_at_rest = self._driver.record.slot == NONE or self._driver.finished
+        return 0.0 if is_at_rest else self._driver.arrays.remaining.item(self.slot)
 
     def get_next_path_position(self) -> Point:
         """The point to walk straight to; its own position when there is nowhere to go."""

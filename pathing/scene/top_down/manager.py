@@ -129,9 +129,8 @@ class GridManager:
         next query sees each. Physics walls, and a new `hit_box`, wait for the next `update`.
         """
         self._follow_level()
-        self._obstacles.add(
-            sprites
-        )  # Walls wait for `update`: a crate may be about to get its body.
+        # Walls wait for `update`, since a crate may be about to get its body.
+        self._obstacles.add(sprites)
 
     def remove_obstacles(self, sprites: Sprites) -> None:
         """Stop following sprites, even single ones of a list, and restore what lay beneath."""
