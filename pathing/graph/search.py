@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..search.kernels.heap import DONE, OUT_OF_ROOM, Heap
+from ..search.kernels.heap import DONE, OUT_OF_ROOM
 from .kernels.adjacency import Adjacency
 from .kernels.dijkstra import (
+    NO_BUDGET,
     NO_NODE,
     SearchState,
     advance_search,
@@ -15,10 +16,9 @@ from .kernels.dijkstra import (
     seed_search,
     trace_parents,
 )
+from .kernels.queue import Queue, has_room
 
 Nodes = NDArray[np.int32]
-
-NO_BUDGET = 1 << 60
 
 
 class GraphSearch:
@@ -49,7 +49,9 @@ class GraphSearch:
             weights=np.ones(count),
             points=np.zeros((count, 2)) if points is None else np.ascontiguousarray(points, float),
             axes=np.array(axes, float).reshape(-1, 2),
-            heap=Heap(),
+            scale=1,
+            ceiling=math.inf,
+            queue=Queue(),
         )
         self._path = np.empty(count, np.int32)
 
@@ -102,16 +104,16 @@ class GraphSearch:
 
     def seed(self, seeds: ArrayLike, costs: ArrayLike = 0.0) -> None:
         """Add more seeds. Nodes that are settled keep their costs."""
-        nodes, heap = np.asarray(seeds, np.int32), self.state.heap
-        while heap.size + len(nodes) + 2 >= len(heap.keys):
-            heap.grow()
+        nodes, queue = np.asarray(seeds, np.int32), self.state.queue
+        while not has_room(queue, len(nodes)):
+            queue.grow()
         seed_search(self.state, nodes, np.full(len(nodes), costs, float))
 
     def advance(self, budget: int = NO_BUDGET) -> bool:
         """Look along about `budget` edges, and count them in `state.work`. True once it is done."""
         stop = self.state.work + budget
         while (status := advance_search(self.state, self.edges, budget)) == OUT_OF_ROOM:
-            self.state.heap.grow()
+            self.state.queue.grow()
             budget = stop - self.state.work
         return status == DONE
 

@@ -25,6 +25,9 @@ class Adjacency(Struct):
     costs: Floats  # Zero or more.
     notes: FloatTable  # Any count of numbers that the owner keeps with each edge.
     used: int  # The part of the pool that has been given out.
+    # Targets are counted from their source, so that nodes with like edges can share one block.
+    # Only the search knows of this: the functions below take targets as they are stored.
+    is_relative: bool
 
     @classmethod
     def from_edges(

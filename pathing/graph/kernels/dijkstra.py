@@ -3,15 +3,16 @@
 import math
 
 from ...jit import Bytes, Floats, FloatTable, Ints, Struct, inline, kernel
-from ...search.kernels.heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, Heap, has_room, pop, push
+from ...search.kernels.heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM
 from .adjacency import Adjacency
+from .queue import Queue, clear, drop, has_room, peek, put
 
 NO_NODE = -1
+NO_BUDGET = 1 << 60
 # Bits of `SearchState.marks`.
 LISTED, SETTLED, WANTED = 1, 2, 4
 POP_WORK = 8  # Taking a node from the heap costs about as much as looking along this many edges.
-# Of equally good nodes, the one nearest the goal goes first. This is far below any real cost.
-TIE_BREAK = 1 + 1e-9
+KEY_ROUNDING = 1e-9  # The queue's keys differ from the true ones by less than this share.
 
 
 class SearchState(Struct):
@@ -24,8 +25,15 @@ class SearchState(Struct):
 
     listed: Ints  # All the nodes that the next search has to reset.
     listed_count: int
-    heap: Heap
+    queue: Queue
     axes: FloatTable
+    scale: float  # Multiplies the axes.
+    ceiling: float  # The axes never give more than this.
+    # Until this many nodes are listed, ties go to those near `toward`, and near the line through
+    # it that `across` is square to. The vector's length weighs the one against the other.
+    guided_nodes: int
+    across_x: float
+    across_y: float
     toward: int  # The node that estimates are for, or `NO_NODE`.
     limit: float
     slack: float
@@ -35,15 +43,19 @@ class SearchState(Struct):
 
 
 @inline
-def _estimate(search: SearchState, node: int) -> float:
+def _offset(search: SearchState, node: int) -> tuple[float, float]:
+    points, toward = search.points, search.toward
+    return points[node, 0] - points[toward, 0], points[node, 1] - points[toward, 1]
+
+
+@inline
+def estimate(search: SearchState, node: int) -> float:
     if search.toward == NO_NODE:
         return 0.0
-    points, axes, most = search.points, search.axes, 0.0
-    dx = points[node, 0] - points[search.toward, 0]
-    dy = points[node, 1] - points[search.toward, 1]
+    (dx, dy), axes, most = _offset(search, node), search.axes, 0.0
     for axis in range(len(axes)):
         most = max(most, abs(axes[axis, 0] * dx + axes[axis, 1] * dy))
-    return most * TIE_BREAK
+    return min(most * search.scale, search.ceiling)
 
 
 @inline
@@ -55,24 +67,39 @@ def _list(search: SearchState, node: int) -> None:
 
 
 @inline
-def _lower(search: SearchState, node: int, cost: float, parent: int) -> None:
+def lower(search: SearchState, node: int, cost: float, parent: int) -> None:
     if cost < search.costs[node] and cost <= search.limit and not search.marks[node] & SETTLED:
         _list(search, node)
         search.costs[node], search.parents[node] = cost, parent
-        push(search.heap, cost + _estimate(search, node), node)
+        ahead, rank = estimate(search, node), 0.0
+        if search.listed_count < search.guided_nodes:
+            dx, dy = _offset(search, node)
+            rank = ahead + abs(search.across_x * dx + search.across_y * dy)
+        put(search.queue, cost + ahead, node, rank)
 
 
-@kernel
-def begin_search(search: SearchState, wanted: Ints) -> None:
+@inline
+def forget(search: SearchState) -> None:
     """Forget the last search, in the time that it took."""
     for index in range(search.listed_count):
         node = search.listed[index]
         search.costs[node], search.marks[node] = math.inf, 0
-    search.listed_count = search.heap.size = 0
+    search.listed_count = 0
+    clear(search.queue)
     search.found = NO_NODE
+
+
+@inline
+def want(search: SearchState, node: int) -> None:
+    _list(search, node)
+    search.marks[node] |= WANTED
+
+
+@kernel
+def begin_search(search: SearchState, wanted: Ints) -> None:
+    forget(search)
     for node in wanted:
-        _list(search, node)
-        search.marks[node] |= WANTED
+        want(search, node)
     search.missing = search.listed_count
 
 
@@ -80,18 +107,20 @@ def begin_search(search: SearchState, wanted: Ints) -> None:
 def seed_search(search: SearchState, nodes: Ints, costs: Floats) -> None:
     """The heap must have room for them all."""
     for index in range(len(nodes)):
-        _lower(search, nodes[index], costs[index], NO_NODE)
+        lower(search, nodes[index], costs[index], NO_NODE)
 
 
 @kernel
 def advance_search(search: SearchState, edges: Adjacency, budget: int) -> int:
-    heap, marks, stop = search.heap, search.marks, search.work + budget
-    while heap.size and heap.keys[1] <= search.limit * TIE_BREAK:
+    queue, marks, stop = search.queue, search.marks, search.work + budget
+    heap = queue.heap
+    while heap.size and heap.keys[1] <= search.limit + abs(search.limit) * KEY_ROUNDING:
         if search.work >= stop:
             return OUT_OF_BUDGET
-        if not has_room(heap, edges.counts[heap.nodes[1]]):
+        key, node = heap.keys[1], peek(queue)
+        if not has_room(queue, edges.counts[node]):
             return OUT_OF_ROOM
-        key, node = heap.keys[1], pop(heap)
+        drop(queue)
         search.work += POP_WORK
         if marks[node] & SETTLED:
             continue
@@ -101,12 +130,13 @@ def advance_search(search: SearchState, edges: Adjacency, budget: int) -> int:
             if not search.missing:
                 search.limit = min(search.limit, key + search.slack)
                 if not search.slack:
-                    heap.size = 0
+                    clear(queue)
                     break
         first, cost = edges.firsts[node], search.costs[node]
+        base = node * edges.is_relative
         for edge in range(first, first + edges.counts[node]):
-            target = edges.targets[edge]
-            _lower(search, target, cost + edges.costs[edge] * search.weights[target], node)
+            target = base + edges.targets[edge]
+            lower(search, target, cost + edges.costs[edge] * search.weights[target], node)
         search.work += edges.counts[node]
     return DONE
 
