@@ -25,6 +25,7 @@ class Projection:
 
     orientation = "orthogonal"
     object_alignment = (0.0, 0.0)  # of a tile object, as fractions from its bottom-left corner
+    stagger_axis: str | None = None  # "x" if every other column is shifted, "y" if every other row
 
     def __init__(self, fields: Fields, size: tuple[int, int], scaling: float) -> None:
         self.size = size  # columns and rows; on an infinite map they only place the origin
@@ -153,7 +154,8 @@ class Staggered(Projection):
 
     def __init__(self, fields: Fields, size: tuple[int, int], scaling: float) -> None:
         super().__init__(fields, size, scaling)
-        self._along_x = fields.choice("staggeraxis", ("x", "y"), "y") == "x"
+        self.stagger_axis = fields.choice("staggeraxis", ("x", "y"), "y")
+        self._along_x = self.stagger_axis == "x"
         self._even = fields.choice("staggerindex", ("odd", "even"), "odd") == "even"
         side = fields.integer("hexsidelength", low=0) if self.orientation == "hexagonal" else 0
         side_x, side_y = (side, 0) if self._along_x else (0, side)

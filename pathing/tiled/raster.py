@@ -105,6 +105,14 @@ def covered_cells(
             yield from _scan(edges, frame.rows, frame.columns)
 
 
+def enclosed_cells(polygons: Sequence[Outline], rows: int, columns: int) -> Iterator[Indices]:
+    """Yield in batches the cells whose centres lie in polygons, which are measured in cells."""
+    if polygons:
+        corners = np.array([point for polygon in polygons for point in polygon.points], float)
+        edges = _edges_of(polygons, corners[None], by_center=True)
+        yield from _scan(edges._replace(is_traced=np.zeros_like(edges.is_traced)), rows, columns)
+
+
 def _stamp(
     outlines: Sequence[Outline], corners: Floats, steps: Floats, frame: Frame, by_center: bool
 ) -> Iterator[Indices]:
@@ -161,14 +169,14 @@ def _scan(edges: _Edges, rows: int, columns: int) -> Iterator[Indices]:
     order = np.argsort(starts)
     starts, stops = starts[order], stops[order]
     starts[1:] = np.maximum(starts[1:], np.maximum.accumulate(stops)[:-1])
-    yield _expand(starts, stops)[1]
+    yield expand(starts, stops)[1]
 
 
 def _traced_spans(edges: _Edges, rows: int) -> tuple[Indices, Floats, Floats]:
     """Row, first column and end column of the cells that edges run through."""
     first, stop = np.floor(edges.low[:, 1]), np.ceil(edges.high[:, 1])
     stop = np.maximum(stop, first + edges.is_line)
-    edge, row = _expand(np.clip(first, 0, rows), np.clip(stop, 0, rows))
+    edge, row = expand(np.clip(first, 0, rows), np.clip(stop, 0, rows))
     low, high = edges.low[edge], edges.high[edge]
     enter = np.where(row <= low[:, 1], low[:, 0], _x_at(low, high, row))
     leave = np.where(row + 1 >= high[:, 1], high[:, 0], _x_at(low, high, row + 1))
@@ -181,7 +189,7 @@ def _filled_spans(edges: _Edges, rows: int) -> tuple[Indices, Floats, Floats]:
     """The same for cells whose centres are inside, by the even-odd rule that Tiled draws with."""
     center = 0.5 + _NUDGE
     first, stop = (np.clip(np.ceil(end[:, 1] - center), 0, rows) for end in (edges.low, edges.high))
-    edge, row = _expand(first, stop)
+    edge, row = expand(first, stop)
     x = _x_at(edges.low[edge], edges.high[edge], row + 0.5)
     order = np.lexsort((x, edges.shape[edge] * rows + row))
     column = np.ceil(x[order] - center)
@@ -194,7 +202,7 @@ def _x_at(low: Floats, high: Floats, y: NDArray[np.number]) -> Floats:
     return low[:, 0] + share * (high[:, 0] - low[:, 0])
 
 
-def _expand(starts: Floats | Indices, stops: Floats | Indices) -> tuple[Indices, Indices]:
+def expand(starts: Floats | Indices, stops: Floats | Indices) -> tuple[Indices, Indices]:
     """Every whole number of every range, and which range it is from."""
     counts = np.maximum(stops - starts, 0).astype(np.intp)
     source = np.repeat(np.arange(len(counts)), counts)

@@ -48,7 +48,7 @@ def load_level(
 
     A name is that of a layer, a group, a class, an object or a true property, or one tile as
     `"tileset:id"`. A map whose walls are unmarked or unclear loads, and is refused only when a
-    grid is made from it.
+    grid or board is made from it.
 
     Args:
         scaling: Multiplies every position and size, as in `arcade.load_tilemap`.
@@ -199,7 +199,7 @@ class Level:
             files.finish()
             self._files = files
         # The game may have asked for a ground or the scene while the map was being read.
-        self._build_grounds(contents)
+        contents.paint_like(self.contents)
         if self._scene:
             yield from self._scene.apply(change or self._scene.prepare(contents.map))
         before, self.contents = self.contents, contents
@@ -217,9 +217,5 @@ class Level:
         contents = Contents(
             read_map(self.path, files, self._scaling, self.contents.map), self._rules
         )
-        self._build_grounds(contents)
+        contents.paint_like(self.contents)
         return contents, self._scene.prepare(contents.map) if self._scene else None
-
-    def _build_grounds(self, contents: Contents) -> None:
-        for cell_size in list(self.contents.grounds):
-            contents.ground(cell_size)

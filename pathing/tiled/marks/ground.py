@@ -127,10 +127,7 @@ def _paint(tiled_map: TiledMap, patches: list[Patch], cell_size: float) -> Groun
             f"{tiled_map.path}: at a cell size of {cell_size:g} the grid has {frame.columns} x "
             f"{frame.rows} cells; {limits.SIZE_LIMIT}. Pass a larger cell_size."
         )
-    names = dict.fromkeys(patch.effect.terrain for patch in patches if patch.effect.terrain)
-    if len(names) > limits.MAX_TERRAINS:
-        raise LevelError(f"{tiled_map.path}: the limit is {limits.MAX_TERRAINS} terrain names.")
-    numbers = {name: number for number, name in enumerate(names, 1)}
+    numbers = number_terrains(tiled_map, patches)
     blocked, kinds = np.zeros(shape, bool), np.zeros(shape, np.uint8)
     costs = np.ones(shape) if any(patch.effect.cost for patch in patches) else None
     for patch in patches:
@@ -147,6 +144,14 @@ def _paint(tiled_map: TiledMap, patches: list[Patch], cell_size: float) -> Groun
         blocked[outside], kinds[outside] = True, 0
     terrain_masks = {name: kinds == number for name, number in numbers.items()}
     return Ground(blocked, costs, terrain_masks, frame.origin, frame.cell_size)
+
+
+def number_terrains(tiled_map: TiledMap, patches: list[Patch]) -> dict[str, int]:
+    """A number for each name, from 1."""
+    names = dict.fromkeys(patch.effect.terrain for patch in patches if patch.effect.terrain)
+    if len(names) > limits.MAX_TERRAINS:
+        raise LevelError(f"{tiled_map.path}: the limit is {limits.MAX_TERRAINS} terrain names.")
+    return {name: number for number, name in enumerate(names, 1)}
 
 
 def _cells_of(patch: Patch, frame: Frame) -> Iterator[Indices]:
