@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import LevelError
 
 if TYPE_CHECKING:
+    from .board.board import Board
     from .grid.cell_grid import Node
     from .grid.links import Link
     from .scene.agents.status import Status
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from .startup import warm_up
 
 __all__ = [
+    "Board",
     "FlowField",
     "Grid",
     "GridManager",
@@ -47,6 +49,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Board": "board.board",
     "FlowField": "search.flow_field",
     "Grid": "search.grid",
     "GridManager": "scene.top_down.manager",

@@ -21,8 +21,18 @@ def _import_side_view() -> tuple[str, ...]:
     return "graph", "platformer"
 
 
+def _import_turn_based() -> tuple[str, ...]:
+    from .board.kernels import moves, sight  # noqa: F401
+
+    return ("board",)  # Its kernels have the graph's search inside them.
+
+
 # Each imports the kernels of one kind of game, and gives the folders that they are in.
-GAMES = {"top_down": _import_top_down, "side_view": _import_side_view}
+GAMES = {
+    "top_down": _import_top_down,
+    "side_view": _import_side_view,
+    "turn_based": _import_turn_based,
+}
 
 
 def warm_up(
@@ -35,7 +45,8 @@ def warm_up(
 
     Args:
         progress: Gets `(done, total)` before the first kernel and after each.
-        game: `"top_down"` for `Navigation` and `Grid`, or `"side_view"` for `PlatformNavigation`.
+        game: `"top_down"` for `Navigation` and `Grid`, `"side_view"` for `PlatformNavigation`,
+            or `"turn_based"` for `Board`.
     """
     if game not in list(GAMES):
         raise ValueError(f"game must be one of {list(GAMES)}, not {game!r}")

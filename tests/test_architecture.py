@@ -19,7 +19,8 @@ MAY_IMPORT = {
     "crowd": {"jit", "grid", "search"},
     "graph": {"jit", "search"},
     "platformer": {"jit", "graph"},
-    "tiled": set(),
+    "tiled": {"grid"},
+    "board": {"jit", "grid", "search", "graph", "tiled", "startup"},
     "scene": {"jit", "grid", "search", "crowd", "platformer", "tiled", "startup"},
     "check": {"jit", "grid", "search", "graph", "platformer", "tiled", "scene"},
 }
