@@ -1,0 +1,1 @@
+"""Timings of `Board`: `python -m benchmarks.boards`."""
