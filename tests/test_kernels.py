@@ -16,8 +16,8 @@ from pathing.grid.kernels.costmap import pack_walls
 from pathing.jit import cache
 from pathing.jit.compiler import KERNELS
 from pathing.search.grid import search_state
-from pathing.search.kernels.field import Field
 from pathing.search.kernels.heap import Heap
+from pathing.search.kernels.smoothing import Smoother
 from pathing.startup import GAMES
 
 ROOT = Path(__file__).parents[1]
@@ -135,8 +135,8 @@ def test_a_struct_refuses_a_misspelt_field():
 
 
 def test_a_struct_cannot_be_made_without_its_arrays():
-    with pytest.raises(TypeError, match=r"Field needs distances, arrivals, .*heap"):
-        Field(work=1)
+    with pytest.raises(TypeError, match=r"Smoother needs line, spare, corners"):
+        Smoother(work=1)
 
 
 def test_a_kernel_refuses_the_wrong_struct():

@@ -5,13 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..grid.kernels.placing import locate
+from ..grid.cell_grid import cells_of
 from ..grid.links import Course
 from ..scene.level.level import Level, LevelObject
-from ..search.grid import Grid, search_state
-from ..tiled.marks.ground import Ground
+from ..search.grid import Grid
 from ..tiled.values import Point
 
 
@@ -52,21 +50,15 @@ class Inspection:
             else:
                 self.in_walls.append(item)
         by_size = sorted(regions, key=lambda number: -regions[number].cells)
-        reached = np.zeros(labels.shape, bool)
-        if by_size:
-            reached = _reached_from(regions[by_size[0]].point, grid, ground)
-        self.sealed_cells = ~(reached | ground.blocked)
-        sealed = set(labels[self.sealed_cells].tolist())
-        self.sealed = [regions[number] for number in by_size if number in sealed]
-
-
-def _reached_from(start: Point, grid: Grid, ground: Ground) -> NDArray[np.bool_]:
-    """Gives the grid the level's links, and finds the cells that walks and links lead to."""
-    cells, nav_graphs, _ = search_state(grid)
-    for link in ground.links:
-        if link.enabled:
-            cells.links.add(Course(link.start, link.end, link.cost, link.bidirectional), None)
-    nav_graph = nav_graphs.get(0, None)
-    nav_graph.sync()
-    reached = nav_graph.reachable_from(locate(nav_graph.graph, start, 0.0)[0])
-    return reached.reshape(cells.blocked.shape)[1:-1, 1:-1]
+        # `add_link` would refuse an end in a wall.
+        for link in filter(lambda link: link.enabled, ground.links):
+            cells_of(grid).links.add(
+                Course(link.start, link.end, link.cost, link.bidirectional), None
+            )
+        sealed = [
+            number
+            for number in by_size
+            if not grid.is_reachable(regions[by_size[0]].point, regions[number].point)
+        ]
+        self.sealed_cells = np.isin(labels, sealed)
+        self.sealed = [regions[number] for number in sealed]

@@ -22,7 +22,7 @@ REFRESH_INTERVAL = 0.25  # Seconds between looks at where they stand.
 class Detours:
     def __init__(self, table: AgentTable) -> None:
         self._table = table
-        self._graphs: dict[tuple[int, TerrainKey, int], NavGraph] = {}  # By team, costs and size.
+        self._graphs: dict[tuple[int, TerrainKey, float], NavGraph] = {}  # By team, costs and size.
         self._refresh_in = 0.0
 
     def graph_for(self, usual: NavGraph, team: int) -> NavGraph:
@@ -33,8 +33,8 @@ class Detours:
             self._graphs[key] = NavGraph(layer, usual.size)
         return self._graphs[key]
 
-    def update(self, dt: float) -> Iterator[tuple[NavGraph, list[Change]]]:
-        """Move the tolls with those who stand. Gives each graph that changed, and where."""
+    def update(self, dt: float) -> Iterator[list[Change]]:
+        """Move the tolls with those who stand. Gives the changes to each graph."""
         self._refresh_in -= dt
         if self._refresh_in > 0 or not self._graphs:
             return
@@ -42,14 +42,18 @@ class Detours:
         self._forget_unused()
         for (team, _, _), nav_graph in self._graphs.items():
             assert isinstance(nav_graph.layer, TollLayer)
+            if nav_graph.version < 0:
+                continue  # It is being built.
+            nav_graph.sync()
             if changes := nav_graph.layer.set_tolls(self._barred_nodes(nav_graph, team)):
                 nav_graph.repair(changes)
-                yield nav_graph, changes
+                yield changes
 
     def _forget_unused(self) -> None:
         table = self._table
         numbers = np.unique(table.agents.graph[: len(table.records)])
         used = {table.nav_graphs[number] for number in numbers}
+        used |= {graph for graph in self._graphs.values() if graph.version < 0}
         if not used.issuperset(self._graphs.values()):
             self._graphs = {key: graph for key, graph in self._graphs.items() if graph in used}
             table.renumber_graphs()

@@ -1,11 +1,13 @@
 """Keeps track of who shares each goal, where it is, and the fields and room that go with it."""
 
+import math
 from collections.abc import Callable, Hashable
 
 from ..checks import MAX_COORDINATE, Point
 from ..search.grid import TerrainCosts, search_state
 from ..search.nav_graph import NavGraph
 from ..search.requests import RequestQueue
+from ..search.scheduler import Task
 from .capacity import measure_capacity
 from .kernels.state import NONE
 from .kernels.transitions import close_ranks
@@ -16,6 +18,9 @@ from .table import AgentTable
 
 # How many with one goal share a field. A moving goal has to be planned for over and over.
 CHASERS_PER_FIELD, WALKERS_PER_FIELD = 4, 16
+# A field takes time by a grid's area, and a search more nearly by its side. So on a large grid it
+# takes at least one agent for every so many cells of the side.
+SIDE_PER_AGENT = 32
 FIELD_BYTES = 256 << 20  # For all fields, at 20 a cell. Teams beyond that make requests.
 MAX_FIELDS = 32
 SMALLEST_CROWD = 4  # Fewer find room at any goal.
@@ -34,6 +39,7 @@ class GoalRegistry:
         self._table, self._queue, self._arrays = table, queue, table.crowd.goals
         self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
         self._field_of: dict[GoalGroup | None, SharedField] = {}
+        self._stale: dict[SharedField, None] = {}  # In the order of their turns to be remade.
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
         self._moving: dict[Goal, Target] = {}
@@ -113,12 +119,13 @@ class GoalRegistry:
 
     def add_field(self, group: GoalGroup) -> SharedField | None:
         """Give a group a field, if it is worth one and there is memory for it."""
-        goal = group.goal
+        goal, cells = group.goal, group.nav_graph.cells.blocked.size
         if goal.target is not None:
             enough = len(group.records) >= CHASERS_PER_FIELD
         else:  # A point that is new may be gone by the next update.
             enough = len(group.records) >= WALKERS_PER_FIELD and goal.made_in < self.updates
-        most = min(max(FIELD_BYTES // (20 * group.nav_graph.cells.blocked.size), 2), MAX_FIELDS)
+        enough &= len(group.records) >= math.isqrt(cells) // SIDE_PER_AGENT
+        most = min(max(FIELD_BYTES // (20 * cells), 2), MAX_FIELDS)
         if goal.safe_distance is not None or (enough and len(self.fields) < most):
             record, goal_graph = next(iter(group.records)), group.nav_graph
             if goal.safe_distance is not None:  # A threat may come through narrower gaps.
@@ -132,18 +139,17 @@ class GoalRegistry:
         """The last field takes over its number."""
         field = self._field_of.pop(group, None)
         if field is not None:
-            self._queue.scheduler.stop(field)
+            self._stale.pop(field, None)
             last, goal_fields = self.fields.pop(), self._table.agents.goal_field
             if last is not field:
                 goal_fields[goal_fields == last.index] = field.index
                 self.fields[field.index], last.index = last, field.index
             self._table.crowd.goal_fields = [field.goal_field for field in self.fields]
 
-    def follow_edits(self, links: bool) -> None:
-        """A stale field serves until the next is made, unless links have changed."""
+    def follow_edits(self) -> None:
+        """A stale field serves until the next is made."""
         for field in self.fields:
             self._forget_capacity(field.goal)
-            field.goal_field.ready &= not links
 
     def follow_targets(self, dt: float) -> None:
         for goal, target in self._moving.items() if dt else ():
@@ -170,9 +176,21 @@ class GoalRegistry:
         self._close_ranks()
         self._measure_one_capacity()
         for field in self.fields:
-            if field.is_stale():
-                self._queue.scheduler.start(field, field.remake)
+            if field not in self._stale and field.is_stale():
+                self._stale[field] = None
+        if self._stale:
+            self._queue.scheduler.start(self, self._remake_fields)
         self.updates += 1
+
+    def _remake_fields(self) -> Task:
+        """One task for all, so that many fields never crowd out requests. New ones go first."""
+        while self._stale:
+            field = min(self._stale, key=lambda field: field.goal_field.ready)
+            for work in field.remake():
+                yield work
+                if field not in self._stale:
+                    break
+            self._stale.pop(field, None)
 
     def _close_ranks(self) -> None:
         """Those that settled behind one that has gone try once more to get nearer."""

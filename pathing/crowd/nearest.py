@@ -82,8 +82,8 @@ class Chooser:
                 yield from self._serve_batch(nav_graph, batch)
 
     def _serve_batch(self, nav_graph: NavGraph, batch: _Batch) -> Task:
-        nav_graph.sync()
         radius, graph = self._table.radius(next(iter(batch.waiting))), nav_graph.graph
+        yield from nav_graph.catch_up()
         candidates = batch.candidates()
         numbers: dict[int, int] = {}  # Of the candidate that each node leads in to.
         for number, candidate in reversed(list(enumerate(candidates))):
@@ -91,6 +91,7 @@ class Chooser:
             yield REQUEST_WORK
         shared = self._field = self._field or DistanceField(graph)
         shared.graph = graph
+        yield from shared.clear()
         shared.start(list(numbers))
         for record in list(batch.waiting):
             if record in batch.waiting:

@@ -8,20 +8,20 @@ import numpy as np
 
 from ..checks import Point
 from ..grid.cell_grid import cells_of
-from ..grid.cells import Change
 from ..grid.kernels.placing import locate
 from ..search.grid import Grid, TerrainCosts, search_state
 from ..search.kernels.polyline import LOOSE
 from ..search.nav_graph import NavGraph
 from ..search.path import Path
-from ..search.requests import Question
+from ..search.requests import REQUEST_WORK, Question
+from ..search.scheduler import Task
 from ..search.scratch import grow_query
 from ..search.service import PathService, queue_of
 from .detours import Detours
 from .goals import GoalRegistry
 from .kernels import transitions
 from .kernels.following import next_aim
-from .kernels.routes import offer_route, renew_routes, review_routes
+from .kernels.routes import offer_route, renew_routes
 from .kernels.state import (
     MAY_IMPROVE,
     NEEDS_DETOUR,
@@ -38,12 +38,14 @@ from .kernels.tuning import GOAL_DRIFT
 from .marches import March, Marches
 from .nearest import Chooser
 from .records import AgentRecord, Goal, Target
+from .reviews import Reviews
 from .shared_field import SharedField
 from .table import AgentTable
 
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
-PLANS_PER_UPDATE = 256
-SEPARATE_REVIEWS = 16  # More edits than this in one update are reviewed as one.
+PLANS_PER_UPDATE = 96  # More than the service answers in one, at its usual budget.
+PLAN_WORK = 400  # Of making one request, in the scheduler's units.
+IMPROVEMENTS = 16  # Agents look for a better way only while fewer than this wait for a plan.
 
 
 class Planner:
@@ -55,6 +57,8 @@ class Planner:
         self._unplanned: dict[AgentRecord, bool] = {}  # True where the old way may be kept.
         self._version = grid.version
         self._detours = Detours(table)
+        self._reviews = Reviews(table, cells_of(grid))
+        self._next_graphs: dict[AgentRecord, NavGraph] = {}  # Those that are being built.
         self._marches = Marches(table, self._queue)
         self.chooser = Chooser(table, self._queue, self.goals)
         self._sky: Grid | None = None
@@ -74,10 +78,11 @@ class Planner:
             )
         return self._sky
 
-    def graph_for(self, radius: float, terrain_costs: TerrainCosts, flies: bool) -> NavGraph:
-        return search_state(self.grid_for(flies)).nav_graphs.get(
-            radius, None if flies else terrain_costs
-        )
+    def graph_for(
+        self, radius: float, terrain_costs: TerrainCosts, flies: bool, passing: bool = False
+    ) -> NavGraph:
+        nav_graphs = search_state(self.grid_for(flies)).nav_graphs
+        return nav_graphs.get(radius, None if flies else terrain_costs, passing=passing)
 
     def add(
         self, centre: complex, radius: float, terrain_costs: TerrainCosts, flies: bool
@@ -190,23 +195,55 @@ class Planner:
         if record.group is not None:
             self._unplanned[record] = False
 
-    def _choose_graph(self, record: AgentRecord) -> None:
-        """Put an agent on the graph for its size, terrain costs and any detour."""
+    def _graph_wanted(self, record: AgentRecord) -> NavGraph:
+        """The one for an agent's size, terrain costs and any detour."""
         group, radius = record.group, self.table.radius(record)
-        nav_graph = self.graph_for(radius, record.terrain_costs, record.flies)
+        nav_graph = self.graph_for(radius, record.terrain_costs, record.flies, passing=True)
         team = self.table.agents.team.item(record.slot)
         if group is not None and team in group.goal.barred_teams and not record.flies:
-            nav_graph = self._detours.graph_for(nav_graph, team)
-        if nav_graph is not record.nav_graph:
-            self.table.set_body(record, radius, nav_graph)
-            if group is not None:
-                self.goals.join(record, group.goal)
-                self._cancel(record)
+            return self._detours.graph_for(nav_graph, team)
+        return nav_graph
+
+    def _choose_graph(self, record: AgentRecord) -> None:
+        """While a large graph is being built, the agent goes on with its old one and its route."""
+        if (
+            record in self._next_graphs
+            or (wanted := self._graph_wanted(record)) is record.nav_graph
+        ):
+            return
+        if wanted.is_near:
+            self._queue.scheduler.charge(wanted.sync())
+            self._put_on_graph(record, wanted)
+            self._cancel(record)
+        else:
+            self._next_graphs[record] = wanted
+            self._queue.scheduler.start("graphs", self._build_graphs)
+
+    def _put_on_graph(self, record: AgentRecord, nav_graph: NavGraph) -> None:
+        self.table.set_body(record, self.table.radius(record), nav_graph)
+        if record.group is not None:
+            self.goals.join(record, record.group.goal)
+
+    def _build_graphs(self) -> Task:
+        """An agent plans on each graph as it comes, so one that keeps growing is never left out."""
+        while self._next_graphs:
+            record, nav_graph = next(iter(self._next_graphs.items()))
+            yield from nav_graph.catch_up()
+            del self._next_graphs[record]
+            if record.slot != NONE:
+                self._put_on_graph(record, nav_graph)
+                if self._graph_wanted(record) is nav_graph:
+                    self._cancel(record)
+                self._unplanned[record] = False
+                self._plan(record)
+                self._choose_graph(record)
+            yield REQUEST_WORK
 
     def move_to(self, grid: Grid) -> None:
         """Carry on with another grid, as when a reload resizes the map."""
         self._queue.move_to(grid)
         self._version, self._detours, self._sky = grid.version, Detours(self.table), None
+        self._reviews, self._next_graphs = Reviews(self.table, cells_of(grid)), {}
         for record in self.table.records:
             record.nav_graph = self.graph_for(
                 self.table.radius(record), record.terrain_costs, record.flies
@@ -226,25 +263,17 @@ class Planner:
         return agents.activity[record.slot] != ON_LINK and not agents.scripted[record.slot]
 
     def follow_edits(self) -> bool:
-        """Bring graphs up to date and flag the agents whose way changed. True if any edit."""
-        cells = cells_of(self.grid)
-        if self._version == cells.version:
-            return False
-        for nav_graph in self.table.nav_graphs:
-            nav_graph.sync()
-        changes = cells.changes_since(self._version)
-        self._version = cells.version
-        self._review(NONE, changes)
-        self._marches.follow_edits()
-        self.goals.follow_edits(links=any(change.links for change in changes))
-        return True
-
-    def _review(self, graph: int, changes: list[Change]) -> None:
-        size = self.grid.cell_size
-        corner = complex(*self.grid.origin) - (1 + 1j) * size
-        for box, *kinds in changes if len(changes) <= SEPARATE_REVIEWS else [_merged(changes)]:
-            low, high = (corner + complex(*xy) * size for xy in (box[:2], box[2:]))
-            review_routes(self.table.crowd, graph, (low, high), *kinds)
+        """Bring graphs up to date and flag the agents whose way changed. True if any may have."""
+        cells, work = cells_of(self.grid), 0
+        if self._version != cells.version:
+            work = sum([nav_graph.sync() for nav_graph in self.table.nav_graphs])
+            self._reviews.add(cells.changes_since(self._version))
+            self._version = cells.version
+            self._marches.follow_edits()
+            self.goals.follow_edits()
+        if work := work + self._reviews.update():
+            self._queue.scheduler.charge(work)
+        return work > 0
 
     def handle_request(self, record: AgentRecord, events: int) -> None:
         """Act on a kernel's call for a plan."""
@@ -290,40 +319,48 @@ class Planner:
 
     def update(self, dt: float) -> None:
         self.goals.follow_targets(dt)
-        for nav_graph, changes in self._detours.update(dt):
+        for changes in self._detours.update(dt):
             self._queue.forget_answers()
-            self._review(self.table.nav_graphs.index(nav_graph), changes)
+            self._reviews.add(changes, tolls=True)
         if self._unplanned:
             self._plan_some()
         self.goals.update()
         self.service.update()
         self._marches.update(dt)
-        renew_routes(self.table.crowd, dt)
+        renew_routes(
+            self.table.crowd, dt, IMPROVEMENTS - len(self._unplanned) - self._queue.waiting
+        )
 
     def _plan_some(self) -> None:
-        """Joining a field is so cheap that it counts for a fraction of a plan."""
-        allowance = 4 * PLANS_PER_UPDATE
-        for record in list(islice(self._unplanned, allowance)):
-            group = record.group
-            if group is None or not self._takes_plans(record):
-                del self._unplanned[record]  # It plans afresh when it is handed back.
-                continue
-            if allowance <= 0:
-                return
-            if group.goal.barred_teams or record.nav_graph.layer.is_detour:
+        work = 0
+        for record in list(islice(self._unplanned, 8 * PLANS_PER_UPDATE)):
+            if record.group and (
+                record.group.goal.barred_teams or record.nav_graph.layer.is_detour
+            ):
                 self._choose_graph(record)
-                group = record.group or group
-            field = self.goals.field_of(group)
-            if field is None and (field := self.goals.add_field(group)):
-                for member in group.records:
-                    self._follow_field(member, field)
-            if field is not None:
-                self._follow_field(record, field)
-                del self._unplanned[record]
-                allowance -= 1
-            elif record.request is None:
-                self._request(record, group.goal.position, self._unplanned.pop(record))
-                allowance -= 4
+            work += self._plan(record)
+            if work >= PLANS_PER_UPDATE * PLAN_WORK:
+                break
+        self._queue.scheduler.charge(work)
+
+    def _plan(self, record: AgentRecord) -> int:
+        """Have an agent join a field or make a request, unless it has one open. Gives the work."""
+        group = record.group
+        if group is None or not self._takes_plans(record) or record in self._next_graphs:
+            del self._unplanned[record]  # It plans afresh when it is handed back.
+            return 0
+        field = self.goals.field_of(group)
+        if field is None and (field := self.goals.add_field(group)):
+            for member in group.records:
+                self._follow_field(member, field)
+        if field is not None:
+            self._follow_field(record, field)
+            del self._unplanned[record]
+            return PLAN_WORK // 8
+        if record.request is not None:
+            return 0
+        self._request(record, group.goal.position, self._unplanned.pop(record))
+        return PLAN_WORK
 
     def _request(self, record: AgentRecord, goal: Point, optional: bool) -> None:
         agents = self.table.agents
@@ -357,12 +394,5 @@ class Planner:
         self.table.reserve_route(record.slot, size)
         line.points[:size], line.kinds[:size], line.size = path.points, LOOSE, size
         for segment, link in path.links.items():
-            line.kinds[segment] = record.nav_graph.link_rows[link]
+            line.kinds[segment] = record.nav_graph.cells.links.row_of(link)
         query.complete, query.cost = path.complete, path.cost
-
-
-def _merged(changes: list[Change]) -> Change:
-    boxes, opens, costs, links = zip(*changes, strict=True)
-    left, bottom, right, top = zip(*boxes, strict=True)
-    box = (min(left), min(bottom), max(right), max(top))
-    return Change(box, any(opens), any(costs), any(links))

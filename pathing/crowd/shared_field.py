@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from ..checks import Point
 from ..grid.kernels.placing import find_footing, locate
 from ..search.distance_field import DistanceField
-from ..search.finder import SEARCH_NODE_WORK, PathFinder
+from ..search.finder import PathFinder
 from ..search.kernels.escape import plan_escape
+from ..search.kernels.heap import DONE, OUT_OF_ROOM
 from ..search.kernels.query import NO_WAY, place_ends
 from ..search.nav_graph import NavGraph
 from ..search.path import Path
+from ..search.requests import REQUEST_WORK
 from ..search.scheduler import SLICE, Task
 from .kernels.routes import list_followers
 from .kernels.state import GoalField
@@ -39,7 +41,7 @@ class SharedField:
         self._table, self.goal, self.nav_graph = table, group.goal, group.nav_graph
         self._radius = group.nav_graph.graph.radius * group.nav_graph.cells.cell_size
         self._threat_graph = goal_graph
-        self._spare.graph = self._threat_graph.graph
+        self._threat = DistanceField(goal_graph.graph, traced=False)
         self._made_for: tuple[int, float, float, int] | None = None
 
     def _state(self) -> tuple[int, float, float, int]:
@@ -74,13 +76,14 @@ class SharedField:
         goal_field, state, position = self.goal_field, self._state(), self.goal.position
         self.wanted = False
         safe_distance = self.goal.safe_distance
+        yield from self._spare.clear()
         if safe_distance is None:
             yield from self._spread_to_followers(position, state[0])
-            self._current, self._spare = self._spare, self._current
-            goal_field.field = self._current.field
-            goal_field.goal_node = state[0]
         else:
             yield from self._plan_escape(position, safe_distance)
+        self._current, self._spare = self._spare, self._current
+        goal_field.field = self._current.field
+        goal_field.goal_node = state[0] if safe_distance is None else 0
         if self._made_for is not None and self._made_for[-1] != state[-1]:
             agents = self._table.agents
             agents.needs_route[agents.goal_field == self.index] = True
@@ -88,23 +91,26 @@ class SharedField:
         goal_field.goal_x, goal_field.goal_y = position
 
     def _spread_to_followers(self, position: Point, goal_node: int) -> Task:
+        self.nav_graph.sync()
         graph, crowd = self.nav_graph.graph, self._table.crowd
         nodes, regions = np.empty((2, crowd.count), np.int32)
         count = list_followers(crowd, self.index, nodes, regions)
-        nodes, substitutes = nodes[:count], []
+        nodes, substitutes, before = nodes[:count], [], graph.work
         # One follower from each region finds out where that region's way should end.
         for node in _one_from_each(regions[:count], nodes):
             ends = (self.nav_graph.place_of(node), position)
             outcome = place_ends(graph, crowd.query, ends, self._radius, False, True)
             if outcome != NO_WAY and not crowd.query.complete:
                 substitutes.append(crowd.query.goal_node)
-                yield SLICE
+                yield REQUEST_WORK + graph.work - before
                 self.nav_graph.sync()
+                before = graph.work
         seeds = [goal_node] * bool(goal_node) + substitutes
         distances = np.zeros(len(seeds))
-        if not graph.links.two_way:  # A way to the goal may also lead to a substitute.
+        if graph.links.one_way_count:  # A way to the goal may also lead to a substitute.
             distances[bool(goal_node) :] = LAST_RESORT * graph.costmap.cheapest
         self._spare.start(seeds, distances)
+        yield REQUEST_WORK + crowd.count // 2
         if not count:
             return
         for work in self._spare.cover(nodes, MARGIN * graph.costmap.cheapest):
@@ -112,24 +118,27 @@ class SharedField:
             self.nav_graph.sync()
 
     def _plan_escape(self, position: Point, safe_distance: float) -> Task:
-        self._threat_graph.sync()
-        graph, threat, cells = self._threat_graph.graph, self._spare.field, self.nav_graph.cells
-        safe = OVERSHOOT * safe_distance / cells.cell_size
+        threat, escape, graph = self._threat, self._spare.field, self._threat_graph.graph
+        yield from threat.clear()
+        yield from self._threat_graph.catch_up()
+        safe = OVERSHOOT * safe_distance / self.nav_graph.cells.cell_size
         node = locate(graph, find_footing(graph, position, 0.0)[1], 0.0)[0]
-        self._spare.start([node] * bool(node))
+        threat.start([node] * bool(node))
         usual_cost = self._usual_cost(node, math.ceil(safe))
-        limit = (safe + 2) * usual_cost
-        while not self._spare.spread(SLICE // 8) and threat.frontier < limit:
-            yield threat.work
-            self._threat_graph.sync()
-        nodes = np.flatnonzero(threat.distances < math.inf).astype(np.int32)
-        yield len(nodes) * SEARCH_NODE_WORK
-        escape = self.goal_field.field
-        self._current.clear()
-        while not plan_escape(self.nav_graph.graph, threat, escape, nodes, safe, 1 / usual_cost):
-            escape.heap.grow()
+        while not threat.spread(SLICE // 8) and threat.field.frontier < (safe + 2) * usual_cost:
+            yield threat.field.work
+            yield from self._threat_graph.catch_up()
+        node, end, status = threat.written.start, threat.written.stop, None
+        escape.queue.heap.size, scale = 0, (safe, 1 / usual_cost)
+        while status != DONE:
+            escape.work = self.nav_graph.sync()
+            status, node = plan_escape(
+                self.nav_graph.graph, threat.field, escape, (node, end), scale, SLICE
+            )
+            if status == OUT_OF_ROOM:
+                escape.queue.grow()
+            yield escape.work
         self.goal_field.calm_below = safe * (1 - 1 / OVERSHOOT)
-        self.goal_field.goal_node = 0
 
     def _usual_cost(self, node: int, reach: int) -> float:
         """Of the open ground within `reach` cells of a node. It turns costs into distances."""

@@ -15,7 +15,8 @@ from ..checks import Point, as_number
 from .kernels.costmap import Box
 from .links import Link, LinkSet
 
-LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
+LOGGED_CHANGES = 8192  # Whoever has missed more than this starts afresh.
+NARROWEST_BAND = 32  # Columns. Fewer would waste most of each line of the processor's cache.
 PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
 
 
@@ -33,15 +34,35 @@ def locked(method: Method) -> Method:
     return cast(Method, run)
 
 
+class LinkSlot(NamedTuple):
+    id: int
+    row: int
+
+
 class Change(NamedTuple):
     box: Box  # In padded cells.
     opens: bool  # Some way may be new or cheaper. Otherwise ways only closed or got costlier.
     costs: bool = False  # Costs or terrain changed.
     links: bool = False
+    link: LinkSlot | None = None  # The one link that changed, if that is all.
 
 
 def window(box: Box) -> tuple[slice, slice]:
     return slice(box[1], box[3]), slice(box[0], box[2])
+
+
+def area(box: Box) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def bands(box: Box, cells: int, upright: bool = False) -> list[Box]:
+    """A box cut into bands of whole rows, or of whole columns, with about so many cells each."""
+    left, bottom, right, top = box
+    if upright:
+        step = max(cells // max(top - bottom, 1), NARROWEST_BAND)
+        return [(x, bottom, min(x + step, right), top) for x in range(left, right, step)]
+    step = cells // max(right - left, 1) + 1
+    return [(left, y, right, min(y + step, top)) for y in range(bottom, top, step)]
 
 
 def boxes_around(differs: NDArray[np.bool_], left: int, bottom: int) -> list[Box]:
@@ -111,10 +132,13 @@ class Cells:
             self._log.append(change)
             self.version += 1
 
-    def _record_link(self, link: Link) -> None:
-        self.record(Change((1, 1, 1, 1), opens=link.enabled, links=True))
+    def _record_link(self, link: Link, row: int) -> None:
+        self.record(
+            Change((1, 1, 1, 1), opens=link.enabled, links=True, link=LinkSlot(link.id, row))
+        )
 
     def changes_since(self, version: int) -> list[Change]:
+        """The latest come first."""
         missed = self.version - version
         if version < 0 or missed > len(self._log):
             return [Change(self.inside, opens=True, costs=True, links=True)]

@@ -1,13 +1,17 @@
 """A grid's cells as seen with one set of terrain costs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import Cells, Change, window
+from .cells import Cells, Change, area, bands, window
 from .kernels.costmap import Box, Costmap, pack_walls
 
 TerrainKey = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 
+BAND_CELLS = 16_384  # So many are worked out in one step.
+CELLS_PER_WORK = 2  # In the scheduler's units.
 TOLL = 1e4  # Times a cell's cost. So a detour of up to this many cells is worth taking.
 
 
@@ -20,9 +24,10 @@ class CostLayer:
         self.cells = cells
         self.terrain_costs = terrain_costs
         self.version = -1
-        self.blocked = cells.blocked.copy() if terrain_costs else cells.blocked
-        self.walls = cells.walls.copy() if terrain_costs else cells.walls
-        self.costs = cells.costs.copy() if terrain_costs else cells.costs
+        self._pending: list[Change] = []  # Up to that version, but not yet followed.
+        self.blocked = np.ones_like(cells.blocked) if terrain_costs else cells.blocked
+        self.walls = np.ones_like(cells.walls) if terrain_costs else cells.walls
+        self.costs = np.zeros(cells.costs.shape) if terrain_costs else cells.costs
         self._row_cheapest = np.full(cells.height, np.inf)
         self._row_costliest = np.zeros(cells.height)
         self.costmap = self._new_costmap(self.blocked, self.costs)
@@ -43,10 +48,25 @@ class CostLayer:
         )
 
     def sync(self) -> None:
-        if self.version == self.cells.version:
-            return
-        for change in self.cells.changes_since(self.version):
+        if self.version != self.cells.version or self._pending:
+            self._take_changes()
+            while self._pending:
+                self._refresh(self._pending.pop())
+
+    def catch_up(self) -> Iterator[int]:
+        """Follow the edits so far, a band at a time. Each step gives its work."""
+        self._take_changes()
+        while self._pending:
+            change = self._pending.pop()
             self._refresh(change)
+            yield area(change.box) // CELLS_PER_WORK + 1
+
+    def _take_changes(self) -> None:
+        for change in self.cells.changes_since(self.version):
+            if area(change.box) > BAND_CELLS:
+                self._pending += [change._replace(box=box) for box in bands(change.box, BAND_CELLS)]
+            elif change.link is None:
+                self._pending.append(change)
         self.version = self.cells.version
 
     def _refresh(self, change: Change) -> None:
@@ -86,7 +106,7 @@ class TollLayer(CostLayer):
         super().__init__(cells, terrain_costs)
         self._tolled = np.zeros(cells.blocked.shape, bool)
         self._nodes = np.empty(0, np.intp)
-        self._tolled_costs = self.costs.copy()
+        self._tolled_costs = np.zeros(self.costs.shape)
         self.costmap.costs = self._tolled_costs.ravel()
 
     def set_tolls(self, nodes: NDArray[np.intp]) -> list[Change]:

@@ -59,7 +59,7 @@ class Link:
     def enabled(self, enabled: bool) -> None:
         if bool(enabled) != self._enabled:
             self._enabled = bool(enabled)
-            self._links.on_change(self)
+            self._links.report(self)
 
     def remove(self) -> None:
         """Take the link off its grid for good."""
@@ -70,12 +70,32 @@ class Link:
 
 
 class LinkSet:
-    """A grid's links, oldest first. `on_change` hears of each that comes, goes or changes."""
+    """A grid's links, oldest first. `on_change` hears of each that comes, goes or changes.
 
-    def __init__(self, on_change: Callable[[Link], None]) -> None:
-        self.on_change = on_change
+    Each has two rows in the tables of every graph, for its two ways. Its row is the first.
+    """
+
+    def __init__(self, on_change: Callable[[Link, int], None]) -> None:
+        self._on_change = on_change
         self._by_id: dict[int, Link] = {}
         self._next_id = 0
+        self._rows: dict[int, int] = {}  # By id.
+        self._by_row: list[Link | None] = []  # At half the row.
+        self._free_rows: list[int] = []
+
+    @property
+    def row_count(self) -> int:
+        return 2 * len(self._by_row)
+
+    def at_row(self, row: int) -> Link | None:
+        return self._by_row[row // 2]
+
+    def row_of(self, link: Link) -> int:
+        return self._rows[link.id]
+
+    def report(self, link: Link) -> None:
+        if link.id in self._rows:
+            self._on_change(link, self._rows[link.id])
 
     def __iter__(self) -> Iterator[Link]:
         return iter(self._by_id.values())
@@ -87,24 +107,35 @@ class LinkSet:
         return self._by_id.get(id)
 
     def add(self, course: Course, data: Any) -> Link:
-        link = self._by_id[self._next_id] = Link(self, self._next_id, course, data)
+        link = Link(self, self._next_id, course, data)
         self._next_id += 1
-        self.on_change(link)
+        self._insert(link)
         return link
+
+    def _insert(self, link: Link) -> None:
+        if not self._free_rows:
+            self._free_rows.append(self.row_count)
+            self._by_row.append(None)
+        row = self._rows[link.id] = self._free_rows.pop()
+        self._by_id[link.id] = self._by_row[row // 2] = link
+        self.report(link)
 
     def discard(self, link: Link) -> None:
         if self._by_id.pop(link.id, None):
-            link.enabled = False
+            row = self._rows.pop(link.id)
+            self._by_row[row // 2], link.enabled = None, False
+            self._free_rows.append(row)
+            self._on_change(link, row)
 
     def move(self, link: Link, course: Course) -> None:
         """It keeps its identity and its switch. One that was removed stays so."""
         if self.get(link.id) is link:
             link._course = course
-            self.on_change(link)
+            self.report(link)
 
     def take_over(self, old: "LinkSet") -> None:
         """Start with the links of a grid that this one replaces. Whoever holds one still does."""
-        self._by_id, self._next_id = dict(old._by_id), old._next_id
-        for link in self:
+        self._next_id = old._next_id
+        for link in old:
             link._links = self
-            self.on_change(link)
+            self._insert(link)

@@ -9,14 +9,19 @@ import operator
 from typing import Any
 
 from numba.core import cgutils, types
+from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, lower_cast, models, register_model
 
 
 class Span(types.Type):
     def __init__(self, element: Any, dimensions: int) -> None:
         super().__init__(f"pathing.Span({element}, {dimensions})")
         self.element, self.dimensions = element, dimensions
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        """A kernel may pass on an array that it was given."""
+        return Conversion.safe if other == types.Array(self.element, self.dimensions, "C") else None
 
 
 @register_model(Span)
@@ -85,3 +90,11 @@ def _get_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 def _set_item(context: Any, builder: Any, call: Any, arguments: Any) -> None:
     address = _address(context, builder, call, *arguments[:2])
     context.pack_value(builder, call.args[2], arguments[2], address)
+
+
+@lower_cast(types.Array, Span)
+def _from_array(context: Any, builder: Any, array: Any, span: Span, value: Any) -> Any:
+    parts = context.make_array(array)(context, builder, value)
+    return cgutils.make_anonymous_struct(
+        builder, [parts.data, *cgutils.unpack_tuple(builder, parts.shape)]
+    )

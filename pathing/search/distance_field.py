@@ -9,48 +9,62 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..grid.kernels.graph import Graph
-from .kernels.field import BUCKETS, Field, advance_field, seed_field
-from .kernels.heap import DONE, OUT_OF_ROOM, Heap
+from .kernels.field import LONGEST_RUN, Field, advance_field, seed_field
+from .kernels.heap import DONE, OUT_OF_ROOM, UNLIMITED
 from .scheduler import SLICE, Task
-from .scratch import UNLIMITED
+
+CLEARED_PER_WORK = 16  # Nodes. Memory that is used for the first time is several times slower.
+NEW_PER_WORK = 4
 
 
 class DistanceField:
-    """Owns a `Field` struct. Its map-sized arrays are made when it is first started."""
+    """Owns a `Field` struct. Its map-sized arrays are made when it is first cleared."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        wave = 4 * (graph.width + graph.costmap.height)  # A bucket holds one front of the wave.
-        self.field = Field.blank(
-            buckets=np.empty((BUCKETS, wave), np.int32),
-            bucket_sizes=np.zeros(BUCKETS, np.int32),
-            heap=Heap(),
-        )
+    def __init__(self, graph: Graph, *, traced: bool = True) -> None:
+        """One that is not `traced` keeps only the distances, and not the ways."""
+        self.graph, self.field, self._traced = graph, Field(), traced
+        self._dirty, self._rate = range(0), NEW_PER_WORK
 
-    def clear(self) -> None:
-        """Set every distance to infinity."""
+    @property
+    def written(self) -> range:
+        """Nodes outside this have no distance."""
+        field, margin = self.field, LONGEST_RUN * self.graph.width
+        if field.lowest > field.highest:
+            return range(0)
+        end = min(field.highest + margin + 1, len(field.distances))
+        return range(max(field.lowest - margin, 0), end)
+
+    def clear(self) -> Task:
+        """Set every distance to infinity. A new call goes on where an unfinished one stopped."""
         field, nodes = self.field, len(self.graph.marks)
         if not len(field.distances):
-            field.distances = np.empty(nodes)
-        if not len(field.arrivals):
-            field.arrivals = np.empty(nodes, np.int16)
-        field.distances.fill(math.inf)
+            field.distances, self._dirty = np.empty(nodes), range(nodes)
+            field.arrivals = np.empty(nodes * self._traced, np.int16)
+        elif written := self.written:
+            self._dirty, self._rate = written, CLEARED_PER_WORK
+        field.lowest, field.highest = nodes, 0
+        while self._dirty:
+            size = SLICE * self._rate
+            part, self._dirty = self._dirty[:size], self._dirty[size:]
+            field.distances[part.start : part.stop] = math.inf
+            yield len(part) // self._rate + 1
 
     def start(self, goals: ArrayLike, distances: ArrayLike = 0.0) -> None:
-        """Begin afresh from some nodes, which are at these distances."""
-        self.clear()
+        """Begin afresh from some nodes, which are at these distances. A task `clear`s first."""
+        for _ in self.clear():
+            pass
         field, nodes = self.field, np.array(goals, np.int32)
-        while len(field.heap.keys) < len(nodes) + 2:
-            field.heap.grow()
+        while len(field.queue.keys) < len(nodes) + 2:
+            field.queue.grow()
         field.distances[nodes] = distances
         seed_field(self.graph, field, nodes)
 
     def spread(self, budget: int = UNLIMITED) -> bool:
-        """Expand up to `budget` nodes, and say in `field.work` how many. True once it is whole."""
+        """Do about `budget` of work, and say in `field.work` how much. True once it is whole."""
         field = self.field
         field.work = 0
-        while (status := advance_field(self.graph, field, budget - field.work)) == OUT_OF_ROOM:
-            field.heap.grow()
+        while (status := advance_field(self.graph, field, budget)) == OUT_OF_ROOM:
+            field.queue.grow()
         return status == DONE
 
     def cover(self, nodes: NDArray[np.int32], margin: float = 0.0, size: int = SLICE) -> Task:
@@ -61,6 +75,5 @@ class DistanceField:
                 farthest = nodes[field.distances[nodes].argmax()]
                 if field.distances[farthest] + margin <= field.frontier:
                     return
-            if self.spread(size):
-                return
+            self.spread(size)
             yield field.work

@@ -11,24 +11,32 @@ from ..grid.cells import Cells
 from ..grid.kernels.placing import locate
 from .kernels.astar import Search, advance_search
 from .kernels.field import Field
-from .kernels.heap import DONE, OUT_OF_ROOM
-from .kernels.query import NO_WAY, STRAIGHT, place_ends, shape_path, trace_field, trace_search
+from .kernels.heap import DONE, OUT_OF_ROOM, UNLIMITED
+from .kernels.query import (
+    NO_WAY,
+    PAUSED,
+    STRAIGHT,
+    place_ends,
+    shape_path,
+    trace_field,
+    trace_search,
+)
 from .nav_graph import NavGraph
 from .path import Path
-from .scratch import UNLIMITED, grow_query, new_query, new_search
+from .scratch import grow_query, new_query, new_search
 
-# Work is counted in nodes of a field. One node of a search takes about as long as this many.
-SEARCH_NODE_WORK = 16
+# In the scheduler's units of work.
+SEARCH_NODE_WORK = 10
 FIRST_LANDMARK_WORK = 9  # Per cell. It buys every landmark on most maps, and half on pure noise.
+SETTLING_WORK = 32_768  # Enough for the landmarks to follow most edits.
 
 
 class PathFinder:
-    """One query at a time. NavGraphCache must be in sync."""
+    """One query at a time. The graph that it is given must be in sync."""
 
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self.query = new_query()
-        self._credit = 0
 
     @cached_property
     def search(self) -> Search:
@@ -45,21 +53,19 @@ class PathFinder:
         outcome = place_ends(nav_graph.graph, self.query, ends, radius, smooth, partial)
         if outcome == NO_WAY:
             return None
-        if outcome == STRAIGHT:
-            return self.straight_path(nav_graph)
-        if nav_graph.landmarks.missing:
-            self._pay_for_landmarks(nav_graph)
-        self.advance(nav_graph, self.query.start_node, UNLIMITED)
-        return self.searched_path(nav_graph)
+        if outcome != STRAIGHT:
+            if nav_graph.landmarks.missing:
+                self._pay_for_landmarks(nav_graph)
+            self.advance(nav_graph, self.query.start_node, UNLIMITED)
+            self.trace(nav_graph)
+        return self.shape(nav_graph)
 
     def _pay_for_landmarks(self, nav_graph: NavGraph) -> None:
         """Pay up front for a first search. Later, spend as much on them as searches take."""
         first = FIRST_LANDMARK_WORK * self.cells.blocked.size
-        self._credit += self.search.work * SEARCH_NODE_WORK if nav_graph.searched else first
+        later = SETTLING_WORK + self.search.work * SEARCH_NODE_WORK
+        nav_graph.landmarks.build(later if nav_graph.searched else first)
         nav_graph.searched = True
-        if self._credit >= self.cells.blocked.size:
-            nav_graph.landmarks.build(self._credit)
-            self._credit = 0
 
     def advance(
         self, nav_graph: NavGraph, start: int, budget: int, limit: float = math.inf
@@ -81,15 +87,43 @@ class PathFinder:
         nodes = self.search.visited[: self.search.visited_count]
         return nodes[self.search.costs[nodes] <= limit]
 
-    def straight_path(self, nav_graph: NavGraph) -> Path:
-        return self._path(nav_graph, shape_path(nav_graph.graph, self.query))
-
-    def searched_path(self, nav_graph: NavGraph) -> Path:
-        while True:
-            trace_search(nav_graph.graph, self.search, self.query)
-            if count := shape_path(nav_graph.graph, self.query):
-                return self._path(nav_graph, count)
+    def trace(self, nav_graph: NavGraph) -> None:
+        """Take the trail from a search that has reached its goal."""
+        while not trace_search(nav_graph.graph, self.search, self.query):
             grow_query(self.query)
+
+    def trace_down(
+        self,
+        nav_graph: NavGraph,
+        field: Field,
+        goals: dict[int, Point],
+        radius: float,
+        most_turns: int = UNLIMITED,
+    ) -> None:
+        """Take the trail down a field to one of its goals, which are world points by node."""
+        graph, query = nav_graph.graph, self.query
+        at_end = trace_field(graph, field, query, most_turns)
+        while query.trail.overflowed:
+            grow_query(query)
+            at_end = trace_field(graph, field, query, most_turns)
+        query.complete = at_end and query.goal_node in goals
+        goal = goals[query.goal_node] if query.complete else nav_graph.place_of(query.goal_node)
+        query.asked[1] = goal
+        query.goal_x, query.goal_y = locate(graph, goal, radius)[1]
+
+    def shape(self, nav_graph: NavGraph, budget: int = UNLIMITED) -> Path | None:
+        """The path along the trail. `None` if the budget ran out: then the next call goes on."""
+        query = self.query
+        while not (count := shape_path(nav_graph.graph, query, budget)):
+            grow_query(query)
+        if count == PAUSED:
+            return None
+        line = query.smoother.line
+        path = Path(line.points[:count].copy(), query.length, query.cost, query.complete)
+        if query.link_count:
+            rows, at_row = enumerate(line.kinds[:count].tolist()), self.cells.links.at_row
+            path.links = {index: link for index, row in rows if row >= 0 and (link := at_row(row))}
+        return path
 
     def field_path(
         self,
@@ -101,29 +135,9 @@ class PathFinder:
         smooth: bool = True,
         most_turns: int = UNLIMITED,
     ) -> Path | None:
-        """The way down a field to one of its goals, which are world points by node."""
-        graph, query = nav_graph.graph, self.query
-        placed = place_ends(graph, query, (start, start), radius, smooth, False) != NO_WAY
-        if not placed or field.distances[query.start_node] == math.inf:
+        """The way down a field from a point. See `trace_down`."""
+        outcome = place_ends(nav_graph.graph, self.query, (start, start), radius, smooth, False)
+        if outcome == NO_WAY or field.distances[self.query.start_node] == math.inf:
             return None
-        while True:
-            query.complete = (
-                trace_field(graph, field, query, most_turns) and query.goal_node in goals
-            )
-            if query.complete:
-                query.asked[1] = goals[query.goal_node]
-                query.goal_x, query.goal_y = locate(graph, goals[query.goal_node], radius)[1]
-            else:
-                query.goal_x, query.goal_y = query.trail.points[query.trail.size - 1]
-            if count := shape_path(graph, query):
-                return self._path(nav_graph, count)
-            grow_query(query)
-
-    def _path(self, nav_graph: NavGraph, count: int) -> Path:
-        query = self.query
-        line = query.smoother.line
-        path = Path(line.points[:count].copy(), query.length, query.cost, query.complete)
-        if query.link_count:
-            kinds = enumerate(line.kinds[:count].tolist())
-            path.links = {index: nav_graph.links[kind] for index, kind in kinds if kind >= 0}
-        return path
+        self.trace_down(nav_graph, field, goals, radius, most_turns)
+        return self.shape(nav_graph)

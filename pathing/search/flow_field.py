@@ -10,9 +10,9 @@ from ..grid.cells import locked
 from ..grid.kernels.placing import locate
 from .distance_field import DistanceField
 from .finder import PathFinder
+from .kernels.heap import UNLIMITED
 from .nav_graph import NavGraph
 from .path import Path
-from .scratch import UNLIMITED
 
 LOOK_AHEAD = 24  # Turns of the way that `direction_at` pulls taut.
 SLICE = 2048  # Nodes to expand between looks at whether a point has been reached.

@@ -13,12 +13,13 @@ from ..checks import Cell, Point, PointLike, as_number, as_point, as_points
 from ..grid.cell_grid import CellGrid
 from ..grid.cells import Cells, locked
 from ..grid.kernels.costmap import sees
-from ..grid.kernels.graph import ALLOWED, STEP_X, STEP_Y
+from ..grid.kernels.graph import ALLOWED, OPEN, STEP_X, STEP_Y
 from ..grid.kernels.placing import find_footing, locate
 from .finder import PathFinder
 from .flow_field import FlowField
+from .graph_cache import NavGraphCache
 from .kernels.query import NO_WAY, place_ends
-from .nav_graph import NavGraph, NavGraphCache
+from .nav_graph import NavGraph
 from .path import Path
 
 TerrainCosts = Mapping[str, float] | None
@@ -236,7 +237,7 @@ class Grid(CellGrid):
         dice = seed if isinstance(seed, random.Random) else random.Random(seed and int(seed))
         for _ in range(RANDOM_TRIES if within == math.inf else 0):
             node = dice.randrange(self._cells.blocked.size)
-            if nav_graph.graph.labels[node]:
+            if nav_graph.graph.marks[node] & OPEN:
                 place = nav_graph.place_of(node)
                 if self.is_reachable(start, place, radius=radius, terrain_costs=terrain_costs):
                     return place

@@ -4,14 +4,25 @@ import math
 
 import numpy as np
 
-from ..grid.cells import Cells
 from ..grid.kernels.costmap import Box
-from ..grid.kernels.graph import Graph
+from ..grid.kernels.graph import Graph, Landmark
 from .distance_field import DistanceField
-from .kernels.landmarks import choose_landmark, repair_landmarks
+from .kernels.landmarks import LandmarkFields, choose_landmark, disturb_landmarks
 
-# Headings of the landmarks, in eighths of a turn. Corners give the best bounds, so they go first.
-HEADINGS = (1, 3, 5, 7, 0, 2, 4, 6)
+# Where the landmarks lie, as shares of the grid's width and height, and whether distances are from
+# there. Corners give the best bounds, so they go first. Over costs and one-way links a landmark
+# helps only the paths that lead toward it or only those that lead away, so there are both kinds.
+SPOTS = (
+    (1.0, 1.0, False),
+    (0.0, 1.0, False),
+    (0.0, 0.0, False),
+    (1.0, 0.0, False),
+    (1.0, 0.5, True),
+    (0.5, 1.0, True),
+    (0.0, 0.5, True),
+    (0.5, 0.0, True),
+)
+CALL_WORK = 200  # The Python round one step, in the scheduler's units.
 
 
 def _landmark_count(nodes: int) -> int:
@@ -22,49 +33,57 @@ def _landmark_count(nodes: int) -> int:
 
 
 class Landmarks:
-    def __init__(self, cells: Cells, graph: Graph) -> None:
-        self._cells, self._graph = cells, graph
-        self._distances = DistanceField(graph)
-        self._field = self._distances.field
-        self._building: int | None = None
-        self.missing = _landmark_count(cells.blocked.size)
-        graph.landmark_ready = np.zeros(self.missing, bool)
-        graph.landmarks = np.empty((self.missing, 0))  # Until a search wants them.
+    """An edit never starts a landmark afresh. At most it leaves it with more to do."""
 
-    def build(self, budget: int) -> int:
-        """Go on with the missing landmarks. Gives the nodes expanded."""
-        graph, work = self._graph, 0
-        while self.missing and work < budget:
-            if self._building is None:
-                self._building = int(graph.landmark_ready.argmin())
-                self._begin(self._building)
-            if self._distances.spread(budget - work):
-                graph.landmark_ready[self._building] = True
-                self._building = None
-                self.missing -= 1
-            work += self._field.work
-        return work
-
-    def _begin(self, landmark: int) -> None:
-        """Every region gets a goal of its own in the one field."""
-        graph = self._graph
-        if not graph.landmarks.size:
-            graph.landmarks = np.empty((len(graph.landmark_ready), self._cells.blocked.size))
-        self._field.distances = graph.landmarks[landmark]
-        nodes = np.zeros(graph.label_count + 1, np.int32)
-        heading = HEADINGS[landmark] * math.pi / 4 + 1e-3  # Askew, so that no wall is a tie.
-        choose_landmark(graph, heading, np.full(len(nodes), -math.inf), nodes)
-        self._distances.start(nodes[nodes > 0])
-
-    def repair(self, opened: list[Box]) -> None:
-        """Follow edits; `opened` are the boxes in which a move may be new or cheaper."""
-        self._building = None  # A half-made field cannot be trusted across any edit.
-        if opened and self.missing < len(self._graph.landmark_ready):
-            for box in opened:
-                repair_landmarks(self._graph, self._field, box, self._cells.blocked.size // 8)
-            self.missing = self._graph.landmark_ready.tolist().count(False)
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._count = graph, _landmark_count(len(graph.marks))
+        self.drop()
 
     def drop(self) -> None:
-        self._building = None
-        self._graph.landmark_ready[:] = False
-        self.missing = len(self._graph.landmark_ready)
+        """Forget them all, as the graph is being built again."""
+        self._fields: list[DistanceField] = []  # Of those that have been begun.
+        self._next: DistanceField | None = None  # One that is being cleared.
+        self._structs = LandmarkFields(fields=[])
+        self._graph.landmarks = []
+        self.missing = (1 << self._count) - 1  # A bit for each that is not ready.
+
+    def build(self, budget: int) -> int:
+        """Go on with the missing landmarks. Gives the work."""
+        work = 0
+        while self.missing and work < budget:
+            index = (self.missing & -self.missing).bit_length() - 1
+            work += CALL_WORK
+            if index == len(self._fields):
+                work += self._begin(index)
+                continue
+            if self._fields[index].spread(budget - work + CALL_WORK):
+                self._graph.landmarks[index].ready = True
+                self.missing ^= 1 << index
+            work += self._fields[index].field.work
+        return work
+
+    def _begin(self, index: int) -> int:
+        """One step toward a new landmark. Every region gets a goal of its own in the one field."""
+        graph = self._graph
+        new = self._next = self._next or DistanceField(graph, traced=False)
+        if work := next(new.clear(), 0):
+            return work
+        across, up, new.field.outward = SPOTS[index]
+        sizes, nodes = np.zeros((2, graph.regions.label_count + 1), np.int32)
+        spot, before = (across * graph.width, up * graph.costmap.height), graph.work
+        choose_landmark(graph, spot, np.full(len(nodes), math.inf), sizes, nodes)
+        new.start(nodes[nodes > 0])
+        self._fields, self._next = [*self._fields, new], None
+        self._structs.fields = [each.field for each in self._fields]
+        landmark = Landmark(distances=new.field.distances, outward=new.field.outward)
+        graph.landmarks = [*graph.landmarks, landmark]
+        return graph.work - before
+
+    def follow(self, box: Box, opens: bool) -> None:
+        """Moves have changed in a box. `opens` if one may be new or cheaper."""
+        while self._fields and (opens or self.missing):
+            unsettled = disturb_landmarks(self._graph, self._structs, box, opens)
+            if unsettled >= 0:
+                self.missing |= unsettled
+                return
+            self._fields[-1 - unsettled].field.queue.grow()

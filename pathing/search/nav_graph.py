@@ -1,255 +1,174 @@
-"""Everything precomputed for one size of body on one layer, and the bounded cache of those."""
+"""Everything precomputed for one size of body on one layer, kept in step with the cells."""
 
-import math
-from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import as_cost
-from ..grid.cells import Cells, Change
-from ..grid.cost_layer import CostLayer, TerrainKey
-from ..grid.kernels.costmap import CLEAR, HAIR, NEVER, SLACK, Box
-from ..grid.kernels.graph import LINKED, NARROW, STEP_X, STEP_Y, Graph, Links, update_graph
-from ..grid.kernels.placing import locate
-from ..grid.kernels.regions import Race, join_regions, mark_reachable, split_regions
-from ..grid.links import Link
+from ..grid.cells import Change, area, bands
+from ..grid.cost_layer import CostLayer
+from ..grid.kernels.building import ALL_STAGES, JUMPS_UPRIGHT, LINKS, update_graph
+from ..grid.kernels.costmap import Box
+from ..grid.kernels.graph import NUDGE_UNIT, NUDGED
+from ..grid.kernels.links import set_link
+from ..grid.kernels.regions import TILE, TILE_WORK, update_regions
+from .kernels.heap import UNLIMITED
 from .landmarks import Landmarks
+from .scheduler import SLICE, Task
+from .tables import MAX_CUT_NODES, new_graph, new_region_scratch, reserve_link_rows
 
-MAX_CUT_NODES = 4096  # After a larger cut, labelling everything afresh is about as quick.
-CACHED_GRAPHS = 16
-CACHED_NODES = 8_000_000  # In all, though two nav_graphs are always kept.
-POINT = 0  # The size class of a body with no radius, where that may cut corners.
-
-
-def _area(box: Box) -> int:
-    return (box[2] - box[0]) * (box[3] - box[1])
-
-
-@lru_cache(maxsize=1024)
-def _wide_class(squared_diameter: int) -> int:
-    """Round up to a sum of two squares: no other gap can lie between two corners of cells."""
-    sides = range(math.isqrt(squared_diameter) + 1)
-    return min(a * a + (math.isqrt(max(squared_diameter - a * a - 1, 0)) + 1) ** 2 for a in sides)
-
-
-def size_class(cells: Cells, radius: float) -> int:
-    """The squared diameter, in cells, of the widest body that fits wherever this one does."""
-    radius /= cells.cell_size
-    if radius <= HAIR and cells.rule not in (CLEAR, NEVER):
-        return POINT
-    return 1 if radius <= NARROW else _wide_class(math.ceil((2 * radius - SLACK) ** 2))
+BOX_CELLS = 200  # Repairing a box takes as long as building this many cells, besides its own.
+BOX_WORK = 300  # The Python round the repair of one box, in the scheduler's units.
+BAND_CELLS = 16_384  # So many are built in one step, or fewer for a wide body.
+CHANGES_PER_STEP = 32
+SMALL_GRID = 8192  # Cells. So many are built at once, as they take under a millisecond.
 
 
 class NavGraph:
-    """A `Graph` kept in step with the cells, by local repair where edits are small."""
+    """A `Graph` that follows small edits by local repair, and large ones by building afresh.
 
-    def __init__(self, layer: CostLayer, size: int) -> None:
+    Nobody may read `graph` unless `version` is that of the cells: `sync` or `catch_up` first.
+    """
+
+    def __init__(self, layer: CostLayer, size: float) -> None:
         self.layer, self.cells, self.size = layer, layer.cells, size
+        self.key = object()  # Stands for it where a reference would keep its memory alive.
         self.version = -1  # Of the cells, as it last saw them.
         self.revision = 0  # Goes up with each repair.
-        self.links: list[Link] = []  # What each of `graph.links` came from.
-        self.link_rows: dict[Link, int] = {}  # The other way round: a row for each.
         self.searched = False
-        self.graph = self._new_graph()
-        self.landmarks = Landmarks(self.cells, self.graph)
-        self._race: Race | None = None
+        self.graph = new_graph(layer, size)
+        self.landmarks = Landmarks(self.graph)
+        self._scratch = new_region_scratch(self.graph)
+        self._steps: Task | None = None  # Of a long catching up.
+        self._moved: list[tuple[Box, bool]] = []  # What landmarks have yet to follow.
 
-    def _new_graph(self) -> Graph:
-        cells, nodes = self.cells, self.cells.blocked.size
-        on_corners = self.size > 0 and math.ceil(math.sqrt(self.size)) % 2 == 0
-        labels = nodes // 2 + 2 * MAX_CUT_NODES
-        return Graph.blank(
-            costmap=self.layer.costmap,
-            ground=self.layer.ground,
-            width=cells.width,
-            radius=math.sqrt(self.size) / 2,
-            shift=0.0 if on_corners else 0.5,
-            diagonals=cells.rule if self.size == POINT or cells.rule == NEVER else CLEAR,
-            steps=(STEP_Y * cells.width + STEP_X).astype(np.int32),
-            marks=np.zeros(nodes, np.int16),
-            costs=np.ones(nodes) if on_corners else self.layer.costmap.costs,
-            jumps=np.zeros((nodes, 4), np.int16),
-            links=_link_table([]),
-            cut_nodes=np.zeros(MAX_CUT_NODES, np.int32),
-            labels=np.zeros(nodes, np.int32),
-            label_parents=np.zeros(labels, np.int32),
-            label_reached=np.zeros(labels, bool),
-        )
+    @property
+    def is_near(self) -> bool:
+        """Whether `sync` would take no more than a few slices of work."""
+        cells = self.cells
+        if self.version == cells.version or len(self.graph.marks) <= SMALL_GRID:
+            return True
+        if self.version < 0 or cells.version - self.version > CHANGES_PER_STEP:
+            return False
+        return sum(area(change.box) for change in cells.changes_since(self.version)) < SMALL_GRID
 
-    def sync(self) -> None:
-        if self.version != self.cells.version:
-            self.layer.sync()
-            self.repair(self.cells.changes_since(self.version))
-            self.version = self.cells.version
+    def sync(self) -> int:
+        """Follow every edit now. Gives the work."""
+        work = 0
+        while self.version != self.cells.version:
+            work += self._advance()
+        return work
 
-    def repair(self, changes: list[Change]) -> None:
-        """Follow changes that its layer already has."""
-        cells, graph = self.cells, self.graph
+    def catch_up(self) -> Task:
+        """`sync`, a slice at a time. Several tasks may take turns at it."""
+        while self.version != self.cells.version:
+            work = self._advance()
+            if self.version != self.cells.version:
+                yield work
+            else:  # A pause now could let in another edit, and so on for ever.
+                return
+
+    def _advance(self) -> int:
+        """One step of building, or of repair. Gives the work."""
+        before = self.graph.work
+        if self._steps is None:
+            changes = self.cells.changes_since(self.version)
+            if len(changes) <= CHANGES_PER_STEP and changes[0].box != self.cells.inside:
+                return self._follow(changes) + self.graph.work - before
+            self._steps = self._follow_many(changes)
+        work = next(self._steps, 0)
+        if self.version == self.cells.version:
+            self._steps = None
+        return work + BOX_WORK + self.graph.work - before
+
+    def _follow(self, changes: list[Change]) -> int:
+        """Repair for the oldest changes that it has not seen."""
+        self.layer.sync()
+        self.version += len(changes)
+        self.repair(changes, last=self.version == self.cells.version)
+        return BOX_WORK * (len(changes) + 1)
+
+    def _follow_many(self, changes: list[Change]) -> Task:
+        """Each step of repair takes on more changes than have come since the last, so it ends."""
+        cells, work = self.cells, sum(area(change.box) + BOX_CELLS for change in changes)
+        if work > len(self.graph.marks) or changes[0].box == cells.inside:
+            yield from self._build()
+        latest = cells.version
+        while self.version != cells.version:
+            changes, count = cells.changes_since(self.version), cells.version - latest
+            latest = cells.version
+            if changes[0].box == cells.inside:
+                yield from self._build()
+            else:
+                yield self._follow(changes[-CHANGES_PER_STEP - count :])
+
+    def _build(self) -> Task:
+        """Edits that come meanwhile are repaired afterwards."""
+        cells, graph, version = self.cells, self.graph, self.cells.version
         self.revision += 1
-        graph.cut_count = 0
-        # A box also has a fixed price, about that of 200 cells.
-        if len(changes) > 1 and sum(_area(change.box) + 200 for change in changes) > len(
-            graph.marks
-        ):
-            changes = cells.changes_since(-1)
-        moved = [update_graph(graph, change.box) for change in changes]
-        self._update_regions(moved)
-        opened = [box for box, change in zip(moved, changes, strict=True) if change.opens]
-        if self.links or cells.links:
-            opened += self._update_links(changes, moved)
-        if changes[0].box == cells.inside:
-            self.landmarks.drop()
-            self.searched = False
+        self.landmarks.drop()
+        self.version, self.searched, self._moved = -1, False, []
+        yield from self.layer.catch_up()
+        size = int(BAND_CELLS / max(graph.radius, 1))
+        for stage in range(ALL_STAGES):
+            if stage == LINKS:
+                yield from self._set_all_links()
+            for box in bands(cells.inside, size, upright=stage == JUMPS_UPRIGHT):
+                update_graph(graph, box, stage)
+                yield 0
+        graph.regions.cut_count = MAX_CUT_NODES + 1  # So that all pieces are joined afresh.
+        while not update_regions(graph, self._scratch, SLICE // TILE_WORK):
+            yield 0
+        self.version = version
+
+    def _set_all_links(self) -> Task:
+        for row in range(0, self.cells.links.row_count, 2):
+            self._set_link(row)
+            yield 0
+
+    def repair(self, changes: list[Change], last: bool = True) -> None:
+        """Follow changes that its layer already has. Unless they are the `last`, more must come."""
+        graph, moved = self.graph, self._moved
+        self.revision += 1
+        for change in changes:
+            for box in self._set_link(change.link.row) if change.link else (change.box,):
+                moved.append((update_graph(graph, box, ALL_STAGES), change.opens))
+        if last:
+            update_regions(graph, self._scratch, UNLIMITED)
+            for box, opens in moved:
+                self.landmarks.follow(box, opens or graph.gained)
+            moved.clear()
+            if graph.gained:
+                graph.gained = False
+
+    def _set_link(self, row: int) -> list[Box]:
+        """Copy the link that has this row now. Gives a box at each end, where it is and was."""
+        graph, link = self.graph, self.cells.links.at_row(row)
+        reserve_link_rows(graph, row + 2)
+        nodes = graph.links.sources[row : row + 2].tolist()
+        if link is None:
+            set_link(graph, row, -1, ((0.0, 0.0), (0.0, 0.0)), 0.0, 0)
         else:
-            self.landmarks.repair(opened)
-
-    def _update_regions(self, moved: list[Box]) -> None:
-        graph = self.graph
-        most_labels = graph.label_count + sum(map(_area, moved)) + graph.cut_count
-        if graph.cut_count > MAX_CUT_NODES or most_labels >= len(graph.label_parents):
-            graph.label_count = 0
-            join_regions(graph, self.cells.inside, True)
-            return
-        for box in moved:
-            join_regions(graph, box, False)
-        if graph.cut_count:
-            if self._race is None:
-                parents, waiting, new_labels = np.empty((3, MAX_CUT_NODES), np.int32)
-                queue = np.empty(len(graph.marks), np.int32)
-                self._race = Race(
-                    queue=queue, parents=parents, waiting=waiting, new_labels=new_labels
-                )
-            split_regions(graph, self._race)
-
-    def _update_links(self, changes: list[Change], moved: list[Box]) -> list[Box]:
-        """Attach the links again if need be. Gives a box for the end of each new one."""
-        graph, old = self.graph, self.graph.links
-        if not any(change.links for change in changes) and not self._near_link(moved):
-            return []
-        rows = sorted(self._attach_links(), key=lambda row: row[0])
-        self.links = [row[-1] for row in rows]
-        self.link_rows = {link: row for row, link in enumerate(self.links)}
-        graph.links = new = _link_table(rows)
-        before, after = ({*links.sources.tolist(), *links.targets.tolist()} for links in (old, new))
-        for node in before ^ after:
-            graph.marks[node] ^= LINKED
-            update_graph(graph, self._box_of(node))
-        known = set(
-            zip(old.sources.tolist(), old.targets.tolist(), old.costs.tolist(), strict=True)
-        )
-        return [self._box_of(row[1]) for row in rows if row[:3] not in known]
-
-    def _near_link(self, boxes: list[Box]) -> bool:
-        size, (left, bottom) = self.cells.cell_size, self.cells.origin
-        reach = 2 * self.graph.radius + 5  # Farther than `attach` looks.
-        return any(
-            box[0] - reach < (x - left) / size < box[2] + reach
-            and box[1] - reach < (y - bottom) / size < box[3] + reach
-            for link in self.cells.links
-            for x, y in (link.start, link.end)
-            for box in boxes
-        )
-
-    def _attach_links(self) -> list["_LinkRow"]:
-        rows: list[_LinkRow] = []
-        size, (left, bottom) = self.cells.cell_size, self.cells.origin
-        for link in self.cells.links:
-            points = (link.start, link.end)
-            first, second = (
-                locate(self.graph, point, self.graph.radius * size)[0] for point in points
-            )
-            if link.enabled and first and second and first != second:
-                a, b = (((x - left) / size + 1, (y - bottom) / size + 1) for x, y in points)
-                rows.append((first, second, link.cost / size, (*a, *b), link))
-                if link.bidirectional:
-                    rows.append((second, first, link.cost / size, (*b, *a), link))
-        return rows
-
-    def _box_of(self, node: int) -> Box:
-        row, column = divmod(node, self.cells.width)
-        return column, row, column + 1, row + 1
+            ways = link.enabled * (1 + link.bidirectional)
+            nodes += set_link(graph, row, link.id, (link.start, link.end), link.cost, ways)
+        cells = [divmod(node, graph.width) for node in dict.fromkeys(nodes) if node]
+        return [(x, y, x + 1, y + 1) for y, x in cells]
 
     def place_of(self, node: Any) -> tuple[Any, Any]:
         """The world x and y where a node stands, or where each of an array of nodes does."""
         row, column = divmod(node, self.cells.width)
         size, (left, bottom), shift = self.cells.cell_size, self.cells.origin, self.graph.shift - 1
+        if len(self.graph.nudges):
+            nudge = NUDGE_UNIT * (self.graph.marks[node] & NUDGED != 0) * self.graph.nudges[node].T
+            east, north = nudge if isinstance(node, np.ndarray) else nudge.tolist()
+            column, row = column + east, row + north
         return left + (column + shift) * size, bottom + (row + shift) * size
-
-    def reachable_from(self, node: int) -> NDArray[np.bool_]:
-        """Which nodes can be reached from this one, on foot or by links."""
-        mark_reachable(self.graph, node, True)
-        reached = self.graph.label_reached[self.regions()]
-        mark_reachable(self.graph, node, False)
-        return reached
 
     def regions(self) -> NDArray[np.int32]:
         """The region of every node."""
-        roots = self.graph.label_parents[: self.graph.label_count + 1]
+        regions, (height, width) = self.graph.regions, self.cells.blocked.shape
+        roots = regions.parents[: regions.label_count + 1]
         while not np.array_equal(roots[roots], roots):
             roots = roots[roots]
-        return roots[self.graph.labels]
-
-
-_LinkRow = tuple[int, int, float, tuple[float, ...], Link]  # Source, target, cost, ends.
-
-
-def _link_table(rows: list[_LinkRow]) -> Links:
-    targets = np.array([row[1] for row in rows], np.int32)
-    by_target = np.argsort(targets, kind="stable").astype(np.int32)
-    return Links(
-        sources=np.array([row[0] for row in rows], np.int32),
-        targets=targets,
-        ids=np.array([row[4].id for row in rows], np.int32),
-        costs=np.array([row[2] for row in rows], np.float64),
-        ends=np.array([row[3] for row in rows], np.float64).reshape(-1, 4),
-        sorted_targets=targets[by_target],
-        by_target=by_target,
-        two_way=all(row[4].bidirectional for row in rows),
-    )
-
-
-class NavGraphCache:
-    """Shares layers and nav_graphs among all who ask for equal ones.
-
-    Those that an agent or a field holds stay alive. Of the rest, only the latest used are kept.
-    """
-
-    def __init__(self, cells: Cells) -> None:
-        self.cells = cells
-        self._layers: WeakValueDictionary[TerrainKey, CostLayer] = WeakValueDictionary()
-        self._alive: WeakValueDictionary[tuple[TerrainKey, int], NavGraph] = WeakValueDictionary()
-        self._recent: dict[tuple[TerrainKey, int], NavGraph] = {}
-        self._capacity = min(max(CACHED_NODES // cells.blocked.size, 2), CACHED_GRAPHS)
-
-    def get(self, radius: float, terrain_costs: Mapping[str, float] | None) -> NavGraph:
-        """The nav_graph for a body. It may be behind the cells: `sync` it before use."""
-        prices = () if terrain_costs is None else self._terrain_key(terrain_costs)
-        key = (prices, size_class(self.cells, radius))
-        nav_graph = self._recent.pop(key, None) or self._alive.get(key)
-        if nav_graph is None:
-            layer = self._layers.get(prices) or self._layers.setdefault(
-                prices, CostLayer(self.cells, prices)
-            )
-            nav_graph = self._alive[key] = NavGraph(layer, key[1])
-        self._recent[key] = nav_graph
-        if len(self._recent) > self._capacity:
-            del self._recent[next(iter(self._recent))]
-        return nav_graph
-
-    def _terrain_key(self, terrain_costs: Mapping[str, float]) -> TerrainKey:
-        if not isinstance(terrain_costs, Mapping):
-            raise ValueError(f"terrain_costs must be a dict of names and costs: {terrain_costs!r}")
-        for name in terrain_costs:
-            if name not in self.cells.terrain:
-                known = ", ".join(map(repr, self.cells.terrain)) or "none"
-                raise ValueError(
-                    f"terrain_costs names unknown terrain {name!r}; the grid has {known}"
-                )
-        return tuple(
-            (name, as_cost(cost, f"terrain_costs[{name!r}]", infinite=True))
-            for name, cost in sorted(terrain_costs.items())
-        )
+        tiles = np.arange(height)[:, None] // TILE * regions.tile_columns + np.arange(width) // TILE
+        return roots[regions.labels.reshape(-1, regions.tile_count)[regions.pieces, tiles.ravel()]]

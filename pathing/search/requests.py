@@ -2,32 +2,30 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Generator
-from functools import partial
-from itertools import pairwise
+from collections.abc import Callable, Generator, Hashable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import Point
-from ..grid.kernels.costmap import sees
 from .distance_field import DistanceField
 from .finder import SEARCH_NODE_WORK, PathFinder
 from .grid import Grid, search_state
-from .kernels.query import NEEDS_SEARCH, NO_WAY, place_ends
+from .kernels.query import NEEDS_SEARCH, NO_WAY, is_walkable, place_ends
 from .nav_graph import NavGraph
 from .path import Path
 from .scheduler import SLICE, Scheduler, Task
 
 # What the steps round a search take, in the scheduler's units of work.
-REQUEST_WORK = 1500  # Placing the ends and building a `Path`.
-WAYPOINT_WORK = 150  # Smoothing, for each waypoint.
+REQUEST_WORK = 1200  # Placing the ends, building a `Path` and handing it over.
+WAYPOINT_WORK = 8  # For an agent to take each point of the path.
 QUEUEING_WORK = 200
 SKIPPING_WORK = 20
 
 REMEMBERED_ANSWERS = 1024
 PATIENT_RESTARTS = 2  # After so many edits under it, a search goes on and checks its result.
+LANDMARK_SHARE = 3  # Landmarks get this many times the work of searches that lacked them.
 LONG_QUEUE = 3  # Behind more than this many with its goal, a request does not try by itself.
 
 
@@ -39,6 +37,11 @@ class Question(NamedTuple):
     goal: Point
     radius: float
     partial: bool
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for equal questions. It does not keep the graph alive."""
+        return self[0].key, self[1:]
 
 
 class PathRequest:
@@ -60,6 +63,7 @@ class _Job(NamedTuple):
     question: Question
     request: PathRequest
     on_done: Callable[[Path | None], None] | None
+    has_waited: bool = False  # For its graph. It does so only once, however many edits come.
 
 
 class RequestQueue:
@@ -78,12 +82,13 @@ class RequestQueue:
         self._cells, self._nav_graphs, self._finder = search_state(grid)
         self._new: deque[_Job] = deque()
         self._long: dict[tuple[NavGraph, int], deque[_Job]] = {}  # By goal node.
-        self._answers: dict[Question, Path | None] = {}
+        self._answers: dict[Hashable, Path | None] = {}
         self._answers_version = grid.version
         self._long_finder = PathFinder(self._cells)
         _ = self._finder.search, self._long_finder.search  # Allocated now, not during play.
         self._field: DistanceField | None = None
         self._latest: tuple[PathFinder, NavGraph] | None = None
+        self._landmark_credit: dict[NavGraph, int] = {}
 
     def ask(
         self, question: Question, on_done: Callable[[Path | None], None] | None = None
@@ -93,6 +98,11 @@ class RequestQueue:
         if not self._recall(job):
             self._enqueue(job)
         return job.request
+
+    @property
+    def waiting(self) -> int:
+        """How many new requests wait, and how many goals of long ones."""
+        return len(self._new) + len(self._long)
 
     def _enqueue(self, job: _Job) -> None:
         self._new.append(job)
@@ -106,7 +116,7 @@ class RequestQueue:
         for job in waiting:
             old = job.question
             nav_graph = self._nav_graphs.get(old.radius, dict(old.nav_graph.layer.terrain_costs))
-            self._enqueue(job._replace(question=old._replace(nav_graph=nav_graph)))
+            self._enqueue(_Job(old._replace(nav_graph=nav_graph), job.request, job.on_done))
 
     def visited_points(self) -> NDArray[np.float64]:
         if self._latest is None:
@@ -123,14 +133,14 @@ class RequestQueue:
         if self._answers_version != self._cells.version:
             self._answers.clear()
             self._answers_version = self._cells.version
-        if job.question in self._answers:
-            self._answer(job, self._answers[job.question])
+        if (key := job.question.key) in self._answers:
+            self._answer(job, self._answers[key])
         return job.request.done
 
     def _answer(self, job: _Job, path: Path | None) -> int:
         """Gives the work of making that answer."""
         if self._answers_version == self._cells.version:
-            self._answers[job.question] = path
+            self._answers[job.question.key] = path
             if len(self._answers) > REMEMBERED_ANSWERS:
                 del self._answers[next(iter(self._answers))]
         request = job.request
@@ -140,82 +150,110 @@ class RequestQueue:
                 job.on_done(request.path)
         return REQUEST_WORK + WAYPOINT_WORK * len(path or ())
 
-    def _begin(self, finder: PathFinder, job: _Job) -> int:
-        """Answer a request, or else do a first slice of its search. Gives the work."""
+    def _solve(self, finder: PathFinder, job: _Job) -> Generator[int, None, int]:
+        """Work on a request, and pause after each slice. Returns the work since the last pause.
+
+        Whoever resumes it brings the graph up to date first. If edits have spoilt the path that it
+        finds, the request stays open.
+        """
         nav_graph, start, goal, radius, partial = job.question
-        nav_graph.sync()
-        outcome = place_ends(nav_graph.graph, finder.query, (start, goal), radius, True, partial)
-        # Looking for the nearest place takes time of its own.
-        work = 0 if finder.query.complete or not partial else SLICE
-        if outcome != NEEDS_SEARCH:
-            path = None if outcome == NO_WAY else finder.straight_path(nav_graph)
-            return work + self._answer(job, path)
-        self._latest = finder, nav_graph
-        if finder.advance(nav_graph, finder.query.start_node, SLICE // SEARCH_NODE_WORK):
-            work += self._answer(job, finder.searched_path(nav_graph))
-        return work + finder.search.work * SEARCH_NODE_WORK
+        graph, query, version = nav_graph.graph, finder.query, self._cells.version
+        before = graph.work
+        outcome = place_ends(graph, query, (start, goal), radius, True, partial)
+        work = graph.work - before
+        if outcome == NO_WAY:
+            return work + self._answer(job, None)
+        if outcome == NEEDS_SEARCH:
+            self._latest, node = (finder, nav_graph), query.start_node
+            while not finder.advance(nav_graph, node, SLICE // SEARCH_NODE_WORK):
+                yield work + self._count_search(finder, nav_graph)
+                node = work = 0
+            work += self._count_search(finder, nav_graph)
+            if finder.search.costs[query.goal_node] == math.inf:
+                return work
+            finder.trace(nav_graph)
+        return work + (yield from self._finish(finder, job, version))
+
+    def _finish(self, finder: PathFinder, job: _Job, version: int) -> Generator[int, None, int]:
+        """Smooth a trail that was found in that version of the grid, as `_solve` does."""
+        nav_graph, smoother = job.question.nav_graph, finder.query.smoother
+        while (path := finder.shape(nav_graph, SLICE)) is None:
+            yield smoother.work
+        if self._cells.version == version or is_walkable(nav_graph.graph, finder.query):
+            return smoother.work + self._answer(job, path)
+        return smoother.work
+
+    def _count_search(self, finder: PathFinder, nav_graph: NavGraph) -> int:
+        """The work of the last slice of a search. It earns the graph some for its landmarks."""
+        work = finder.search.work * SEARCH_NODE_WORK
+        if nav_graph.landmarks.missing and LANDMARK_SHARE * work >= SLICE // 2:
+            credit = self._landmark_credit.get(nav_graph, 0)
+            self._landmark_credit[nav_graph] = credit + LANDMARK_SHARE * work
+            self.scheduler.start("landmarks", self._build_landmarks)
+        return work
 
     def _joins_a_queue(self, finder: PathFinder, question: Question) -> bool:
         """Whether several with its goal were too far for one slice, so that it need not try."""
         if not self._long:
             return False
         nav_graph, start, goal, radius, _ = question
-        nav_graph.sync()
         place_ends(nav_graph.graph, finder.query, (start, goal), radius, False, False)
         waiting = self._long.get((nav_graph, finder.query.goal_node), ())
         return finder.query.complete and len(waiting) > LONG_QUEUE
 
     def _serve_new(self) -> Task:
-        finder = self._finder
         while self._new:
             job = self._new.popleft()
             if job.request.cancelled or self._recall(job):
                 yield SKIPPING_WORK
                 continue
-            nav_graph, waits = job.question.nav_graph, self._joins_a_queue(finder, job.question)
-            work = QUEUEING_WORK if waits else self._begin(finder, job)
+            nav_graph, finder, work, goal = job.question.nav_graph, self._finder, QUEUEING_WORK, 0
+            if nav_graph.is_near or job.has_waited:
+                work += nav_graph.sync()
+                if not self._joins_a_queue(finder, job.question):
+                    work += _first_step(self._solve(finder, job))
+                goal = finder.query.goal_node
             if not job.request.done:
-                self._long.setdefault((nav_graph, finder.query.goal_node), deque()).append(job)
+                self._long.setdefault((nav_graph, goal), deque()).append(job)
                 self.scheduler.start("long", self._serve_long)
-                self.scheduler.start(nav_graph, partial(self._build_landmarks, nav_graph))
             yield work
 
     def _serve_long(self) -> Task:
         while self._long:
-            key = next(iter(self._long))
+            nav_graph, goal = key = next(iter(self._long))
             waiting = self._long[key]
-            work = yield from self._search(waiting[0])
-            waiting.popleft()
-            if work * len(waiting) > self._cells.blocked.size:
-                yield from self._until_edited(self._share_field(*key, waiting))
+            if goal:
+                work = yield from self._see_through(waiting[0])
+                waiting.popleft()
+                if work * len(waiting) > self._cells.blocked.size // 2:
+                    yield from self._until_edited(self._share_field(nav_graph, goal, waiting))
+            else:  # They wait for the graph to be built, and have not had their first try.
+                yield from nav_graph.catch_up()
+                self._new.extendleft(job._replace(has_waited=True) for job in reversed(waiting))
+                self.scheduler.start("new", self._serve_new)
+                waiting.clear()
             del self._long[key]
             if waiting:
                 self._long[key] = waiting
 
-    def _search(self, job: _Job) -> Generator[int, None, int]:
-        """See one request through, across updates and edits. Returns the work it took."""
-        finder, nav_graph, request = self._long_finder, job.question.nav_graph, job.request
+    def _see_through(self, job: _Job) -> Generator[int, None, int]:
+        """Answer one request, across updates and edits. Returns the work of its last search."""
+        nav_graph, request = job.question.nav_graph, job.request
         total = restarts = 0
         while not (request.cancelled or self._recall(job)):
-            version, ended = self._cells.version, False
-            work = self._begin(finder, job)
-            while not (request.done or ended):
-                total += work
-                yield work
-                edited = self._cells.version != version
-                if request.cancelled or (edited and restarts < PATIENT_RESTARTS):
-                    break
-                nav_graph.sync()
-                ended = finder.advance(nav_graph, 0, SLICE // SEARCH_NODE_WORK)
-                work = finder.search.work * SEARCH_NODE_WORK
-            if ended and finder.search.costs[finder.query.goal_node] < math.inf:
-                path = finder.searched_path(nav_graph)
-                if self._cells.version == version or _is_walkable(path, job.question):
-                    work += self._answer(job, path)
+            yield from nav_graph.catch_up()
+            steps, version, total = self._solve(self._long_finder, job), self._cells.version, 0
+            try:
+                while not request.cancelled:
+                    total += (work := next(steps))
+                    yield work
+                    if self._cells.version != version and restarts < PATIENT_RESTARTS:
+                        break
+                    yield from nav_graph.catch_up()
+            except StopIteration as end:
+                total += end.value
+                yield end.value
             restarts += 1
-            if request.done:
-                yield work
-                return total + work
         return total
 
     def _until_edited(self, task: Task) -> Task:
@@ -229,8 +267,9 @@ class RequestQueue:
         """Answer those who wait from one field."""
         finder, graph = self._long_finder, nav_graph.graph
         shared = self._field = self._field or DistanceField(graph)
-        nav_graph.sync()
+        yield from nav_graph.catch_up()
         shared.graph = graph
+        yield from shared.clear()
         shared.start([goal])
         for _ in range(len(waiting)):
             _, start, end, radius, partial = waiting[0].question
@@ -238,23 +277,28 @@ class RequestQueue:
             if outcome == NO_WAY or finder.query.goal_node != goal:
                 return
             yield from shared.cover(np.array([finder.query.start_node], np.int32))
-            complete = finder.query.complete
-            goals = {goal: end if complete else nav_graph.place_of(goal)}
-            path = finder.field_path(nav_graph, shared.field, goals, start, radius)
-            if path:
-                path.complete = complete
-            yield self._answer(waiting.popleft(), path)
+            if outcome == NEEDS_SEARCH:
+                finder.trace_down(
+                    nav_graph, shared.field, {goal: end} if finder.query.complete else {}, radius
+                )
+            work = yield from self._finish(finder, waiting[0], self._cells.version)
+            waiting.popleft()
+            yield work
 
-    def _build_landmarks(self, nav_graph: NavGraph) -> Task:
-        """Only while searches are long: then they pay for themselves."""
-        while nav_graph.landmarks.missing and self._long:
-            nav_graph.sync()
-            yield nav_graph.landmarks.build(SLICE) + 1
+    def _build_landmarks(self) -> Task:
+        credits = self._landmark_credit
+        while credits:
+            nav_graph = max(credits, key=credits.__getitem__)
+            yield from nav_graph.catch_up()
+            work = nav_graph.landmarks.build(SLICE)
+            credits[nav_graph] -= work
+            if credits[nav_graph] <= 0 or not nav_graph.landmarks.missing:
+                del credits[nav_graph]
+            yield work
 
 
-def _is_walkable(path: Path, question: Question) -> bool:
-    """Whether a path that was searched across edits can be walked as things now stand."""
-    costmap, start, radius = question.nav_graph.graph.costmap, question.start, question.radius
-    skipped = {*path.links, *([] if sees(costmap, start, start, radius) else [0])}
-    legs = enumerate(pairwise(path))
-    return all(index in skipped or sees(costmap, a, b, radius) for index, (a, b) in legs)
+def _first_step(steps: Generator[int, None, int]) -> int:
+    try:
+        return next(steps)
+    except StopIteration as end:
+        return end.value

@@ -5,15 +5,12 @@ import math
 import numpy as np
 
 from ..grid.cells import Cells
-from ..limits import MAX_LINKS
 from .kernels.astar import Search
-from .kernels.estimate import ACTIVE_LANDMARKS, MAX_GATES, Estimate
+from .kernels.estimate import ACTIVE_LANDMARKS, MAX_GATES, MOST_GATED_LINKS, Estimate
 from .kernels.frontier import Frontier
 from .kernels.polyline import Polyline
 from .kernels.query import PathQuery
 from .kernels.smoothing import Smoother
-
-UNLIMITED = 1 << 60  # A budget that no kernel can use up.
 
 
 def new_search(cells: Cells) -> Search:
@@ -22,7 +19,8 @@ def new_search(cells: Cells) -> Search:
         landmarks=np.zeros(ACTIVE_LANDMARKS, np.int32),
         at_goal=np.zeros(ACTIVE_LANDMARKS),
         gates=np.zeros((MAX_GATES, 3)),
-        link_bounds=np.empty(2 * MAX_LINKS),
+        link_rows=np.empty(MOST_GATED_LINKS + 1, np.int32),
+        link_bounds=np.empty(MOST_GATED_LINKS + 1),
     )
     return Search(
         costs=np.full(nodes, math.inf),

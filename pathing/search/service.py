@@ -9,7 +9,7 @@ from ..checks import PointLike, as_number, as_point
 from .grid import Grid, TerrainCosts, search_state
 from .requests import PathRequest, Question, RequestQueue
 
-DEFAULT_BUDGET = 150_000  # A millisecond or two.
+DEFAULT_BUDGET = 150_000  # About two milliseconds.
 
 
 class PathService:
@@ -60,19 +60,17 @@ class PathService:
         radius = cells.check_radius(radius)
         with cells.current().lock:
             nav_graph = nav_graphs.get(radius, terrain_costs)
-            # Building a graph cannot be cut into slices, so keep that out of `update`.
-            if nav_graph.version < 0:
-                nav_graph.sync()
             return self._queue.ask(Question(nav_graph, *ends, radius, bool(partial)))
 
     def update(self) -> None:
         """Do one budget's worth of work. Call it every tick."""
-        self.work = 0
-        if self.busy:
-            began = time.perf_counter()
-            with search_state(self.grid).cells.current().lock:
-                self.work = self._queue.scheduler.run(self._budget)
-            self.search_milliseconds = (time.perf_counter() - began) * 1000
+        if not self.busy:
+            self.work = self._queue.scheduler.run(0)  # It forgets what was charged to this update.
+            return
+        began = time.perf_counter()
+        with search_state(self.grid).cells.current().lock:
+            self.work = self._queue.scheduler.run(self._budget)
+        self.search_milliseconds = (time.perf_counter() - began) * 1000
 
     def visited_points(self) -> NDArray[np.float64]:
         """The places that the latest search reached, as an `(n, 2)` array."""

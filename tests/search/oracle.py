@@ -89,9 +89,29 @@ class World:
         rows, columns = np.nonzero(np.pad(self.blocked, 1, constant_values=True))
         walls = np.column_stack([columns, rows]) - 0.5
         points = np.linspace(a, b, int(math.dist(a, b) * 40) + 2)
+        beside = np.abs(points[::40, None] - walls).max(axis=2).min(axis=0)
+        walls = walls[beside <= 1.5 * beside.min() + 2]  # No other can be the nearest.
         outside = np.abs(points[:, None] - walls) - 0.5
         depth = np.minimum(outside.max(axis=2), 0)
         return (np.linalg.norm(np.maximum(outside, 0), axis=2) + depth).min()
+
+    def widest_way_up(self):
+        """The diameter of the widest body that can get from below every wall to above them all.
+
+        A body is stopped by a chain of walls from side to side whose gaps are all too narrow.
+        """
+        rows, columns = np.nonzero(self.blocked)
+        widest, best = columns.astype(float), self.blocked.shape[1]  # Of a chain from the left.
+        done = np.zeros(len(rows), bool)
+        for _ in rows:
+            wall = np.where(done, math.inf, widest).argmin()
+            done[wall] = True
+            best = min(best, max(widest[wall], self.blocked.shape[1] - 1 - columns[wall]))
+            gaps = np.hypot(
+                *(np.maximum(abs(axis - axis[wall]) - 1, 0) for axis in (rows, columns))
+            )
+            widest = np.minimum(widest, np.maximum(gaps, widest[wall]))
+        return best
 
     def integral(self, a, b):
         shares = (np.arange(4000) + 0.5) / 4000

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pathing import Grid
 
 from . import oracle
-from .oracle import centre, worlds
+from .oracle import World, centre, worlds
 
 RADII = st.sampled_from([0, 0.2, 0.45, 0.5, 0.6, 0.75, 1.0, 1.3])
 
@@ -109,6 +109,42 @@ def test_a_body_passes_every_wider_gap_and_no_narrower_one(gap, upright, rule):
             assert (path is not None) == (diameter <= gap), diameter
 
 
+def check_slanted_gap(world, ends):
+    width, grid = world.widest_way_up(), world.grid()
+    assert grid.find_path(*ends, radius=width / 2 + 1e-3) is None
+    for diameter in (width - 0.25, width - 0.32, width - 0.6) if width > 1 else ():
+        path = grid.find_path(*ends, radius=diameter / 2)
+        assert path is not None, (width, diameter)
+        assert min(world.clearance(*leg) for leg in pairwise(path)) >= diameter / 2 - 1e-5
+
+
+@pytest.mark.parametrize("rule", ["clear", "never"])
+def test_a_body_passes_between_two_corners_with_a_quarter_of_a_cell_to_spare(rule):
+    for across, up in np.ndindex(7, 7):
+        blocked = np.zeros((38, 24), bool)
+        blocked[10:15, :9] = blocked[15 + up : 20 + up, 9 + across :] = True
+        check_slanted_gap(World(blocked, np.ones(blocked.shape), rule), ((12, 5), (12, 33)))
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6), st.sampled_from([0.015, 0.04, 0.1]), st.sampled_from(oracle.RULES))
+def test_a_body_passes_any_gap_a_quarter_of_a_cell_wider_than_itself(seed, walls, rule):
+    blocked = np.zeros((44, 16), bool)
+    blocked[16:28] = np.random.default_rng(seed).random((12, 16)) < walls
+    blocked[22, 8] = True
+    check_slanted_gap(World(blocked, np.ones(blocked.shape), rule), ((8, 8), (8, 36)))
+
+
+@settings(max_examples=100)
+@given(worlds(side=14, rule="never", walls=0.1, links=0), st.floats(0.55, 1.3), oracle.dice)
+def test_with_no_diagonals_a_wide_body_keeps_clear_beside_its_ends(world, radius, dice):
+    grid, points = world.grid(), [anywhere(world, dice) for _ in range(30)]
+    for ends in pairwise(point for point in points if fits(world, point, radius)):
+        for a, b in pairwise(grid.find_path(*ends, radius=radius) or ()):
+            assert world.clearance(a, b) >= radius - 1e-5
+            assert min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 1e-9
+
+
 @pytest.mark.parametrize(
     ("rule", "past_one", "between_two"),
     [("clear", False, False), ("one_side", True, False), ("always", True, True)],
@@ -121,7 +157,7 @@ def test_sight_past_corners_follows_the_diagonal_rule(rule, past_one, between_tw
     assert not Grid([[0, 1, 0], [0, 1, 0]], diagonals=rule).has_line_of_sight((0.5, 1), (2.5, 1))
 
 
-def test_a_path_is_pulled_taut_round_dear_ground():
+def test_a_path_is_pulled_taut_round_costly_ground():
     costs = np.ones((11, 21))
     costs[:8, 8:13] = 50
     path = Grid(np.zeros_like(costs), costs=costs).find_path((0.5, 0.5), (20.5, 0.5))

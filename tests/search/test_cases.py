@@ -116,6 +116,7 @@ def test_a_short_path_or_no_way_takes_no_more_work_on_a_vast_map():
         grid.set_blocked((32, 29), size=(1, 3))
         grid.set_blocked((5, 5), size=(3, 3))
         grid.set_blocked((6, 6), False)
+        assert not grid.is_reachable((30.5, 30.5), (6.5, 6.5))  # This builds its tables.
         service = PathService(grid)
         near, sealed = (service.request((30.5, 30.5), goal) for goal in [(34.5, 30.5), (6.5, 6.5)])
         service.update()

@@ -92,6 +92,17 @@ def test_landmarks_stay_right_through_edits(seed):
         grid.add_link(*map(centre, world.links[-1][:2]), cost=2)
 
 
+@pytest.mark.parametrize("prices", [(1e-3, 1e9), (1e-6, 1e9), (1e-6, 1e3)])
+def test_paths_are_the_cheapest_however_far_apart_costs_are(prices):
+    """The landmarks lie far off across costly ground, where rounding is coarser than a step."""
+    world, dice = make_world(0, (101, 101), prices=prices[1:]), random.Random(0)
+    world.costs[30:-30, 30:-30], world.blocked[50, 50] = prices[0], False
+    grid, best = world.grid(), world.dijkstra((50, 50))
+    for goal in dice.sample([cell for cell, cost in best.items() if cost < 1], 100):
+        path = grid.find_path((50.5, 50.5), centre(goal), smooth=False)
+        assert path.cost == pytest.approx(best[goal], rel=1e-9)
+
+
 @settings(max_examples=60)
 @given(worlds(side=24, walls=0.1), st.floats(0.51, 2.2), oracle.PRICES, oracle.dice)
 def test_a_wide_body_gets_a_fresh_grids_answers_after_edits(world, radius, prices, dice):

@@ -10,6 +10,7 @@ from ...grid.kernels.regions import region_of
 from ...grid.kernels.sliding import can_walk
 from ...grid.kernels.vectors import cross, dot, in_cells, in_world, norm, scaled, unit
 from ...jit import Ints, helper, inline, kernel
+from ...search.kernels.heap import UNLIMITED
 from ...search.kernels.polyline import LOOSE, append, restart
 from ...search.kernels.query import place_start, shape_path, trace_field
 from .state import (
@@ -44,6 +45,9 @@ FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
 # Reads of fields in one update: this many, and as many again for each `FIELD_READS` squared agents.
 FIELD_READS = 48
 GRAZING = 0.9  # Of its radius. A leg that is clear for this much of a body is still good.
+
+ANY_LINK = -2  # In place of the id of a link that has changed.
+REVIEW_WORK = 3  # For each agent, in the scheduler's units. A leg of its route adds one.
 
 Area = tuple[complex, complex]  # The bottom-left and top-right corners.
 
@@ -202,7 +206,7 @@ def _read_field(crowd: Crowd, agent: int) -> None:
         else:
             goal = in_world(costmap, (query.goal_x, query.goal_y))
     beyond = goal_field.field.distances[query.goal_node] * costmap.cell_size / costmap.cheapest
-    if shape_path(graph, query):
+    if shape_path(graph, query, UNLIMITED):
         offer_route(crowd, agent, goal, -1.0 if at_end else beyond, False)
 
 
@@ -222,9 +226,27 @@ def _is_stale(crowd: Crowd, agent: int) -> bool:
     return late or dot(drift, drift) > (GOAL_DRIFT * remaining) ** 2
 
 
+@inline
+def _ask_for_improvements(crowd: Crowd, most: int) -> None:
+    agents, start = crowd.agents, crowd.next_to_improve % max(crowd.count, 1)
+    for turn in range(start, start + crowd.count):
+        agent = turn if turn < crowd.count else turn - crowd.count
+        if most <= 0:
+            return
+        if agents.may_improve[agent] and agents.activity[agent] != ON_LINK:
+            agents.may_improve[agent], crowd.next_to_improve = False, agent + 1
+            if agents.activity[agent] != PLANNING:
+                agents.events[agent] |= MAY_IMPROVE
+                most -= 1
+
+
 @kernel
-def renew_routes(crowd: Crowd, dt: float) -> None:
-    """Read stale routes off their fields, and ask for a plan for those that have no field."""
+def renew_routes(crowd: Crowd, dt: float, improvements: int) -> None:
+    """Read stale routes off their fields, and ask for a plan for those that have no field.
+
+    Up to so many of those whose routes may have improved ask too.
+    """
+    _ask_for_improvements(crowd, improvements)
     agents = crowd.agents
     reads, start = (
         FIELD_READS + crowd.count // FIELD_READS,
@@ -270,57 +292,101 @@ def _gap_to(area: Area, point: complex) -> float:
     return norm(point - complex(x, clamp(point.imag, area[0].imag, area[1].imag)))
 
 
-@helper
-def _edit_meets_route(crowd: Crowd, agent: int, area: Area, costs: bool, links: bool) -> bool:
-    agents, waypoints = crowd.agents, crowd.waypoints
-    here, radius, by_link = start_of(agents, agent), agents.radius[agent], False
-    costmap = graph_of(crowd, agent).costmap
-    for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
-        there = waypoints.position[row]
-        near = _gap_to(area, here) + _gap_to(area, there) <= norm(there - here) + 2 * radius
-        if by_link:
-            if links:
-                return True
-        elif near and (costs or not can_walk(costmap, here, there, GRAZING * radius)):
-            return True
-        here, by_link = there, waypoints.link[row] != NONE
-    return False
+@inline
+def _meets_box(a: complex, b: complex, low: complex, high: complex) -> bool:
+    """Whether a segment does: neither an axis nor the segment's own line parts the two."""
+    half, leg = scaled(high - low, 0.5), scaled(b - a, 0.5)
+    offset = a + leg - low - half
+    return (
+        abs(offset.real) <= half.real + abs(leg.real)
+        and abs(offset.imag) <= half.imag + abs(leg.imag)
+        and abs(cross(leg, offset)) <= half.real * abs(leg.imag) + half.imag * abs(leg.real)
+    )
 
 
 @inline
-def _review_route(
-    crowd: Crowd, agent: int, area: Area, opens: bool, costs: bool, links: bool
-) -> None:
+def _edit_meets_route(
+    crowd: Crowd, agent: int, area: Area, costs: bool, link: int
+) -> tuple[bool, int]:
+    """Whether it does, and the work of finding out."""
+    agents, waypoints = crowd.agents, crowd.waypoints
+    here, radius, taken, work = start_of(agents, agent), agents.radius[agent], NONE, 0
+    costmap, margin = graph_of(crowd, agent).costmap, complex(radius, radius)
+    low, high = area[0] - margin, area[1] + margin
+    for row in range(agents.route_next[agent], agents.route_last[agent] + 1):
+        there = waypoints.position[row]
+        if taken != NONE:
+            if link in (taken, ANY_LINK):
+                return True, work
+        elif _meets_box(here, there, low, high):
+            work += int(REVIEW_WORK + abs(there.imag - here.imag) / costmap.cell_size)
+            if costs or not can_walk(costmap, here, there, GRAZING * radius):
+                return True, work
+        here, taken, work = there, waypoints.link[row], work + 1
+    return False, work
+
+
+@inline
+def _may_improve(crowd: Crowd, agent: int, area: Area) -> bool:
+    """Whether ground that has opened in an area could give the agent a better way."""
     agents, graph = crowd.agents, graph_of(crowd, agent)
-    walking, complete = agents.activity[agent] == WALKING, agents.route_complete[agent]
+    if not agents.route_complete[agent] or agents.activity[agent] != WALKING:
+        return not agents.route_complete[agent]
+    by_area = _gap_to(area, agents.position[agent]) + _gap_to(area, goal_of(crowd, agent))
+    anywhere = graph.links.usable_count > 0 or not graph.costmap.uniform
+    return anywhere or by_area < agents.remaining[agent] + 2 * agents.radius[agent]
+
+
+@inline
+def _review_route(crowd: Crowd, agent: int, area: Area, opens: bool, costs: bool, link: int) -> int:
+    agents, is_met, work = crowd.agents, False, 0
+    walking = agents.activity[agent] == WALKING
     if not has_route(agents, agent):
+        agents.may_improve[agent] = True
+        return 0
+    if walking or agents.route_complete[agent]:
+        is_met, work = _edit_meets_route(
+            crowd, agent, area, costs and walking, link if walking else NONE
+        )
+    if is_met:
         agents.events[agent] |= NEEDS_PLAN
-    elif (walking or complete) and _edit_meets_route(
-        crowd, agent, area, costs and walking, links and walking
-    ):
-        agents.events[agent] |= NEEDS_PLAN
-        if links or not walking:  # Else it walks on until the new route is ready.
+        if link != NONE or not walking:  # Else it walks on until the new route is ready.
             await_route(agents, agent)
-    elif opens and not complete:
-        agents.events[agent] |= MAY_IMPROVE
-    elif opens and walking:
-        by_area = _gap_to(area, agents.position[agent]) + _gap_to(area, goal_of(crowd, agent))
-        anywhere = links or len(graph.links.sources) or not graph.costmap.uniform
-        if anywhere or by_area < agents.remaining[agent] + 2 * agents.radius[agent]:
-            agents.events[agent] |= MAY_IMPROVE
+    elif opens and _may_improve(crowd, agent, area):
+        follows_field = agents.goal_field[agent] != NONE
+        agents.needs_route[agent] |= follows_field
+        agents.may_improve[agent] = not follows_field
+    return work
 
 
 @kernel
 def review_routes(
-    crowd: Crowd, graph: int, area: Area, opens: bool, costs: bool, links: bool
-) -> None:
-    """For the agents of one graph, or of all with NONE. The flags are those of a `Change`."""
+    crowd: Crowd,
+    area: Area,
+    opens: bool,
+    costs: bool,
+    link: int,
+    tolls: bool,
+    count: int,
+    budget: int,
+) -> tuple[int, int]:
+    """Review so many slots, from the last down. Gives how many are left, and the work.
+
+    The flags are those of a `Change`, and `link` is an id. `tolls` concern only those on detours.
+    """
+    agents, work = crowd.agents, 0
+    while count and work < budget:
+        agent = count = count - 1
+        has_way = agents.activity[agent] not in (PLANNING, ON_LINK) and not agents.scripted[agent]
+        if has_way and agents.goal[agent] != NONE and graph_of(crowd, agent).is_detour >= tolls:
+            work += REVIEW_WORK + _review_route(crowd, agent, area, opens, costs, link)
+    return count, work
+
+
+@kernel
+def flag_near(crowd: Crowd, area: Area) -> None:
+    """Have the agents that an edit may have put in a wall, or let out of one, checked."""
     agents = crowd.agents
     for agent in range(crowd.count):
-        if graph != NONE and graph != agents.graph[agent]:
-            continue
         is_near = _gap_to(area, agents.position[agent]) <= agents.radius[agent]
         agents.needs_wall_check[agent] |= is_near or agents.footing[agent] != ON_GROUND
-        has_way = agents.activity[agent] not in (PLANNING, ON_LINK) and not agents.scripted[agent]
-        if has_way and agents.goal[agent] != NONE:
-            _review_route(crowd, agent, area, opens, costs, links)

@@ -115,6 +115,7 @@ class Agents(Struct):
     needs_wall_check: Flags  # It may be in a wall.
     needs_route_check: Flags  # It has left its line, so it may not see its waypoint.
     needs_route: Flags  # Its route is out of date, though it walks on meanwhile.
+    may_improve: Flags  # Something opened. It plans again when the planner has time.
     # The route is rows `route_next` to `route_last` of `Waypoints`, in a block of its own.
     route_first: Ints
     route_capacity: Ints
@@ -198,6 +199,7 @@ class Crowd(Struct):
     goal_fields: list[GoalField]
     query: PathQuery  # Scratch.
     next_to_read: int  # Where the round of reading fields goes on.
+    next_to_improve: int
     moved: Ints  # The agents that moved in the last update.
     moved_count: int
     reports: Ints  # The agents that have wanted events.

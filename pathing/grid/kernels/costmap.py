@@ -146,11 +146,12 @@ def nearest_wall(costmap: Costmap, point: Point, reach: float) -> tuple[float, P
         base = row * costmap.width
         wall = next_cell(costmap, base + first, base + last, True)
         while wall <= base + last:
-            contact = nearest_in_cell(point, wall - base, row)
+            after = min(next_cell(costmap, wall, base + last, False), base + last + 1)
+            contact = clamp(point[0], wall - base, after - base), clamp(point[1], row, row + 1)
             gap = distance(point, contact)
             if gap < least:
                 least, nearest = gap, contact
-            wall = next_cell(costmap, wall + 1, base + last, True)
+            wall = next_cell(costmap, after, base + last, True)
     return least, nearest
 
 

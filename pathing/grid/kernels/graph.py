@@ -2,26 +2,15 @@
 
 Nodes are numbered like cells. A body that spans an odd number of cells stands on cell centres.
 One that spans an even number stands on the cells' bottom-left corners, so that it finds the
-middle of a gap two cells wide.
+middle of a gap two cells wide. In a slanted gap, nodes are nudged to its middle: see `gaps`.
 """
 
 import math
 
 import numpy as np
 
-from ...jit import (
-    Flags,
-    Floats,
-    FloatTable,
-    Ints,
-    Shorts,
-    ShortTable,
-    Struct,
-    helper,
-    inline,
-    kernel,
-)
-from .costmap import ALWAYS, CLEAR, NEVER, ONE_SIDE, Box, Costmap, is_clear
+from ...jit import Bytes, Flags, Floats, FloatTable, Ints, Shorts, ShortTable, Struct, inline
+from .costmap import ALWAYS, CLEAR, NEVER, ONE_SIDE, Box, Costmap
 from .geometry import Point
 
 # Directions run anticlockwise from east, so the odd ones are diagonal.
@@ -34,9 +23,14 @@ ANY_DIRECTION = 8
 # A node's marks: a bit for each direction that it can step in, and these.
 MOVES = 255
 STRAIGHT_MOVES = 0b01010101
-SPECIAL = 256  # The shortcuts of jump point search do not hold here, so every move is tried.
+SPECIAL = 256  # The shortcuts of jump point search do not hold here, so it takes plain steps.
 LINKED = 512  # A link starts or ends here.
-OPEN = 1024
+NUDGED = 1024  # It stands off its usual place, by its row of `Graph.nudges`.
+IRREGULAR = 2048  # Its moves come from geometry, not from the diagonal rule. It is special too.
+OPEN = 4096
+
+NUDGE_UNIT = 1 / 4096  # Cells.
+NO_ROW = -1
 
 NARROW = 0.5  # Up to this radius a body fits in every open cell.
 CHEAPER = 1 - 1e-12  # Only a cost below this share of another is cheaper, rather than rounded.
@@ -69,24 +63,66 @@ ALLOWED = np.array([[_allowed_moves(r, a) for a in range(256)] for r in range(4)
 
 
 class Links(Struct):
-    """One-way links between nodes, sorted by `sources`."""
+    """A row for each way across each link. The row for the way back is `row ^ 1`."""
 
-    sources: Ints
-    targets: Ints
-    ids: Ints  # Of the `Link` that each came from. A two-way one has two rows.
+    row_count: int  # All rows from this on are unused.
+    ids: Ints  # Of the `Link`.
     costs: Floats
-    ends: FloatTable  # The x and y of the entrance, then of the exit.
-    sorted_targets: Ints
-    by_target: Ints  # The link for each of `sorted_targets`.
-    two_way: bool  # Whether each has a twin that leads back.
+    entrances: FloatTable
+    enabled: Flags  # Whether the game lets this way be taken.
+    placed: Flags  # Whether the body can stand at the entrance.
+    usable: Flags  # Enabled, and placed at both ends.
+    usable_count: int
+    one_way_count: int  # Usable rows with no way back.
+    least_rate: float  # No link has cost less than this for each cell of octile distance.
+    sources: Ints  # The node at the entrance: its cell if it is not placed, 0 if it is unused.
+    # Rows with one source form a list, which `first_rows` begins for each `LINKED` node.
+    first_rows: Shorts
+    next_rows: Shorts
+    # Rows that leave one region for another form lists too, which are made when they are needed.
+    exits_known: bool
+    first_exits: Shorts  # By label.
+    next_exits: Shorts
+    reached: Flags  # By label: whether the region `reached_from` leads there.
+    reached_from: int  # 0 when that is out of date.
+    queue: Ints  # Scratch.
+
+
+class Regions(Struct):
+    """See `regions`."""
+
+    tile_columns: int
+    tile_count: int
+    pieces: Bytes  # By node: the number of its piece within its tile, or 0 if it is closed.
+    piece_counts: Bytes  # By tile.
+    labels: Ints  # By piece, whose index is `number * tile_count + tile`.
+    parents: Ints  # By label.
+    label_count: int
+    changed: Ints  # Tiles whose moves have changed. The pieces of the first few are found again.
+    changed_count: int
+    found_count: int
+    is_changed: Flags  # By tile.
+    # Nodes that lost a move in the latest edits. The count goes on where the array ends.
+    cut_nodes: Ints
+    cut_count: int
+
+
+class Landmark(Struct):
+    """See `search.kernels.landmarks`."""
+
+    distances: Floats
+    outward: bool  # Whether they are from the landmark, rather than to it.
+    ready: bool
 
 
 class Graph(Struct):
     costmap: Costmap
     ground: Costmap  # The same, without obstacle sprites or the costs of detours.
+    is_detour: bool
     width: int
     radius: float
     shift: float  # From a node's column and row to where it stands.
+    edit_reach: int  # How many cells away an edit can open, close or nudge a node.
     diagonals: int
     steps: Ints  # What a step in each direction adds to a node.
     marks: Shorts
@@ -94,18 +130,12 @@ class Graph(Struct):
     # Steps east, north, west and south to the next node where a path may turn.
     # When a wall comes first: minus the steps up to it.
     jumps: ShortTable
+    nudges: ShortTable
     links: Links
-    # Nodes that lost a move in the latest edits. The count goes on where the array ends.
-    cut_nodes: Ints
-    cut_count: int
-    # See `regions`.
-    labels: Ints
-    label_parents: Ints
-    label_count: int
-    label_reached: Flags
-    # See `landmarks`.
-    landmarks: FloatTable
-    landmark_ready: Flags
+    regions: Regions
+    landmarks: list[Landmark]
+    gained: bool  # Whether a move or a link has appeared, since the landmarks last looked.
+    work: int  # Of building, repairing and placing, in the scheduler's units. Callers reset it.
 
 
 @inline
@@ -120,27 +150,28 @@ def cell_of(graph: Graph, node: int) -> tuple[int, int]:
 
 
 @inline
-def place_of(graph: Graph, node: int) -> Point:
+def usual_place(graph: Graph, node: int) -> Point:
     column, row = cell_of(graph, node)
     return column + graph.shift, row + graph.shift
 
 
 @inline
-def onward_moves(graph: Graph, node: int, arrival: int) -> int:
-    return ONWARD[arrival, graph.marks[node] & (MOVES | SPECIAL)]
+def place_of(graph: Graph, node: int) -> Point:
+    x, y = usual_place(graph, node)
+    if graph.marks[node] & NUDGED:
+        return x + graph.nudges[node, 0] * NUDGE_UNIT, y + graph.nudges[node, 1] * NUDGE_UNIT
+    return x, y
 
 
-@helper
-def first_at_least(values: Ints, wanted: int) -> int:
-    """Binary search of sorted values."""
-    low, high = 0, len(values)
-    while low < high:
-        middle = (low + high) >> 1
-        if values[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+@inline
+def onward_moves(marks: int, arrival: int) -> int:
+    return ONWARD[ANY_DIRECTION if marks & IRREGULAR else arrival, marks & (MOVES | SPECIAL)]
+
+
+@inline
+def first_link(graph: Graph, node: int) -> int:
+    """The first row of `Links` that starts at a node. `next_rows` has the others."""
+    return graph.links.first_rows[node] if graph.marks[node] & LINKED else NO_ROW
 
 
 @inline
@@ -149,109 +180,3 @@ def grown(graph: Graph, box: Box, margin: int) -> Box:
     right = min(box[2] + margin, graph.width - 1)
     top = min(box[3] + margin, graph.costmap.height - 1)
     return max(box[0] - margin, 1), max(box[1] - margin, 1), right, top
-
-
-@helper
-def _update_nodes(graph: Graph, box: Box) -> None:
-    costmap, width = graph.costmap, graph.width
-    for row in range(box[1], box[3]):
-        for node in range(row * width + box[0], row * width + box[2]):
-            fits = not costmap.blocked[node]
-            if fits and graph.radius > NARROW:
-                place = place_of(graph, node)
-                fits = is_clear(costmap, place, place, graph.radius)
-            graph.marks[node] = graph.marks[node] & ~OPEN | OPEN * fits
-            if graph.shift == 0:  # On a corner, the costliest of the four cells counts.
-                costs, below = costmap.costs, node - width
-                graph.costs[node] = max(
-                    costs[node], costs[node - 1], costs[below], costs[below - 1]
-                )
-
-
-@helper
-def _squeezes(graph: Graph, node: int, around: int) -> int:
-    """Diagonal moves between two closed nodes, through a slanted gap that a wide body fits."""
-    moves = 0
-    for direction in range(1, 8, 2):
-        sides = 1 << direction - 1 | 1 << (direction + 1 & 7)
-        if around >> direction & 1 and not around & sides:
-            ahead = place_of(graph, node + step_of(graph, direction))
-            moves |= (
-                is_clear(graph.costmap, place_of(graph, node), ahead, graph.radius) << direction
-            )
-    return moves
-
-
-@inline
-def _find_moves(graph: Graph, node: int) -> int:
-    """The `MOVES` and `SPECIAL` marks of an open node."""
-    around = 0
-    for direction in range(8):
-        around |= (graph.marks[node + step_of(graph, direction)] >= OPEN) << direction
-    moves = int(ALLOWED[graph.diagonals, around])
-    special = graph.marks[node] & LINKED != 0 or (graph.diagonals != CLEAR and moves != MOVES)
-    if graph.radius > NARROW and graph.diagonals == CLEAR and moves != around:
-        squeezes = _squeezes(graph, node, around)
-        moves |= squeezes
-        special |= squeezes != 0
-    if not graph.costmap.uniform:
-        for direction in range(8):
-            differs = graph.costs[node + step_of(graph, direction)] != graph.costs[node]
-            special |= differs & (around >> direction & 1 != 0)
-    return moves | SPECIAL * special
-
-
-@helper
-def _update_moves(graph: Graph, box: Box) -> None:
-    for row in range(box[1], box[3]):
-        for node in range(row * graph.width + box[0], row * graph.width + box[2]):
-            old = graph.marks[node]
-            new = _find_moves(graph, node) if old & OPEN else 0
-            graph.marks[node] = old & (OPEN | LINKED) | new
-            if old & OPEN and old & ~new & MOVES:
-                if graph.cut_count < len(graph.cut_nodes):
-                    graph.cut_nodes[graph.cut_count] = node
-                graph.cut_count += 1
-
-
-@inline
-def _update_jump(graph: Graph, node: int, direction: int) -> bool:
-    """Work out a jump from the next node's. True if it changed."""
-    ahead, way = node + step_of(graph, direction), direction >> 1
-    jump = int(graph.jumps[ahead, way])
-    jump += 1 if jump > 0 else -1
-    if graph.marks[ahead] & SPECIAL or onward_moves(graph, ahead, direction) & ~(1 << direction):
-        jump = 1
-    jump *= graph.marks[node] >> direction & 1
-    changed = graph.jumps[node, way] != jump
-    graph.jumps[node, way] = jump
-    return changed
-
-
-@helper
-def _update_jumps(graph: Graph, box: Box, direction: int) -> None:
-    """Sweep the box against `direction`, then on past its edge for as long as jumps change."""
-    left, bottom, right, top = box
-    step = step_of(graph, direction)
-    first_column, first_row, sense = (right - 1, top - 1, -1) if step > 0 else (left, bottom, 1)
-    columns, rows = right - left, top - bottom
-    for row in range(rows):
-        for column in range(columns):
-            node = (first_row + sense * row) * graph.width + first_column + sense * column
-            _update_jump(graph, node, direction)
-            if (column == columns - 1) if abs(step) == 1 else (row == rows - 1):
-                node -= step
-                while graph.marks[node] & OPEN and _update_jump(graph, node, direction):
-                    node -= step
-
-
-@kernel
-def update_graph(graph: Graph, changed: Box) -> Box:
-    """Follow a change to a box of the costmap. Gives the box in which moves may have changed."""
-    touched = grown(graph, changed, 0 if graph.radius <= NARROW else int(graph.radius) + 2)
-    _update_nodes(graph, touched)
-    moved = grown(graph, touched, 1)
-    _update_moves(graph, moved)
-    for direction in range(0, 8, 2):
-        _update_jumps(graph, grown(graph, moved, 1), direction)
-    return moved

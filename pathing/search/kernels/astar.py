@@ -9,13 +9,12 @@ import math
 from ...grid.kernels.graph import (
     ANY_DIRECTION,
     CHEAPER,
-    LINKED,
+    NO_ROW,
     ROOT_TWO,
     SPECIAL,
     STEP_LENGTH,
     Graph,
-    cell_of,
-    first_at_least,
+    first_link,
     onward_moves,
     step_of,
 )
@@ -24,6 +23,7 @@ from .estimate import Estimate, aim_estimate, cost_to_goal
 from .frontier import Frontier, add, bring_up_least, clear_frontier, has_room
 from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
 
+BUCKETS_PER_STEP = 16  # A bucket of the open list spans this fraction of the cheapest step.
 MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
 TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
 
@@ -53,8 +53,7 @@ def _reach(graph: Graph, search: Search, node: int, cost: float, parent_bits: in
     search.costs[node] = cost
     search.parents[node] = parent_bits
     if search.goal:
-        column, row = cell_of(graph, node)
-        cost += cost_to_goal(graph, search.estimate, node, column, row) * TOWARD_GOAL
+        cost += cost_to_goal(graph, search.estimate, node) * TOWARD_GOAL
     add(search.frontier, cost, node)
 
 
@@ -120,7 +119,7 @@ def _step(graph: Graph, search: Search, node: int, moves: int) -> None:
 @inline
 def _expand(graph: Graph, search: Search, node: int) -> None:
     cost, marks = search.costs[node], graph.marks[node]
-    moves = onward_moves(graph, node, search.parents[node] & ARRIVAL)
+    moves = onward_moves(marks, search.parents[node] & ARRIVAL)
     if marks & SPECIAL or not search.goal:  # A flood has to visit every node.
         _step(graph, search, node, moves)
         moves = 0
@@ -131,14 +130,13 @@ def _expand(graph: Graph, search: Search, node: int) -> None:
             _jump_diagonally(graph, search, node, direction)
         else:
             _jump_straight(graph, search, node, direction, cost, node)
-    if marks & LINKED:
-        links = graph.links
-        link = first_at_least(links.sources, node)
-        while link < len(links.sources) and links.sources[link] == node:
+    links, row = graph.links, first_link(graph, node)
+    while row != NO_ROW:
+        if links.usable[row]:
             _offer(
-                graph, search, links.targets[link], cost + links.costs[link], node, ANY_DIRECTION
+                graph, search, links.sources[row ^ 1], cost + links.costs[row], node, ANY_DIRECTION
             )
-            link += 1
+        row = links.next_rows[row]
 
 
 @helper
@@ -146,7 +144,7 @@ def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
     for index in range(search.visited_count):
         search.costs[search.visited[index]] = math.inf
     search.visited_count = 0
-    clear_frontier(search.frontier, graph.costmap.cheapest)
+    clear_frontier(search.frontier, graph.costmap.cheapest / BUCKETS_PER_STEP)
     search.goal = goal
     if goal:
         aim_estimate(graph, search.estimate, start, goal)
@@ -163,7 +161,7 @@ def advance_search(
     """
     if start:
         _begin(graph, search, start, goal)
-    heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + len(graph.links.sources)
+    heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + graph.links.usable_count
     while True:
         bring_up_least(search.frontier, search.parents, EXPANDED)
         if heap.size == 0 or heap.keys[1] > limit:

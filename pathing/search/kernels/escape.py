@@ -2,20 +2,29 @@
 
 import math
 
-from ...grid.kernels.graph import LINKED, MOVES, STEP_LENGTH, Graph, first_at_least, step_of
-from ...jit import Ints, inline, kernel, trailing_zeros
+from ...grid.kernels.geometry import Point
+from ...grid.kernels.graph import MOVES, NO_ROW, STEP_LENGTH, Graph, first_link, step_of
+from ...jit import inline, kernel, trailing_zeros
 from .field import AT_GOAL, BY_LINK, Field
-from .heap import has_room, least_key, pop, push
+from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, has_room, least_key, pop, push
 
 # Staying somewhere costs this much for each cell that it is short of safety, so an agent will walk
 # a few cells out of its way for each cell that it gains. That keeps it out of shallow dead ends.
 EXPOSURE = 4.0
+NODE_WORK, SCANNED_PER_WORK = 8, 16  # In the scheduler's units.
 
 
 @inline
 def _dread(distance: float, safe: float) -> float:
     """Getting nearer costs the rise in this. Brushing past the threat is never worth it."""
     return 3 * EXPOSURE * safe / (distance + 1.5)
+
+
+@inline
+def _lower(escape: Field, node: int, cost: float, arrival: int) -> None:
+    escape.distances[node], escape.arrivals[node] = cost, arrival
+    escape.lowest, escape.highest = min(escape.lowest, node), max(escape.highest, node)
+    push(escape.queue.heap, cost, node)
 
 
 @inline
@@ -34,58 +43,62 @@ def _offer(
     rise = max(_dread(threat.distances[node] * per_cell, safe) - _dread(exposed, safe), 0.0)
     total = escape.distances[node] + length + rise
     if total < escape.distances[before] - 1e-9 and exposed < safe:
-        escape.distances[before], escape.arrivals[before] = total, arrival
-        push(escape.heap, total, before)
+        _lower(escape, before, total, arrival)
+
+
+@inline
+def _add_refuge(graph: Graph, threat: Field, escape: Field, node: int, cost: float) -> None:
+    """Any node that the threat can reach is one. So is the exit of a link clean out of reach."""
+    _lower(escape, node, cost, AT_GOAL)
+    links, row = graph.links, first_link(graph, node)
+    while row != NO_ROW:
+        if links.usable[row] and threat.distances[links.sources[row ^ 1]] == math.inf:
+            _lower(escape, links.sources[row ^ 1], 0.0, AT_GOAL)
+        row = links.next_rows[row]
+    escape.work += NODE_WORK // 2
+
+
+@inline
+def _spread(
+    graph: Graph, threat: Field, escape: Field, node: int, safe: float, per_cell: float
+) -> None:
+    links, moves, row = graph.links, graph.marks[node] & MOVES, first_link(graph, node)
+    while moves:
+        way = trailing_zeros(moves)
+        moves &= moves - 1
+        step = node + step_of(graph, way), node
+        _offer(threat, escape, step, STEP_LENGTH[way], way, safe, per_cell)
+    while row != NO_ROW:
+        if links.usable[row ^ 1]:
+            before, length = links.sources[row ^ 1], 1 + links.costs[row] * per_cell
+            _offer(threat, escape, (before, node), length, BY_LINK + (row ^ 1), safe, per_cell)
+        row = links.next_rows[row]
+    escape.work += NODE_WORK
 
 
 @kernel
 def plan_escape(
-    graph: Graph, threat: Field, escape: Field, nodes: Ints, safe: float, per_cell: float
-) -> bool:
-    """Dijkstra from every one of `nodes` as a refuge. False if the heap ran out of room.
+    graph: Graph, threat: Field, escape: Field, nodes: tuple[int, int], scale: Point, budget: int
+) -> tuple[int, int]:
+    """Dijkstra from every refuge in a range of nodes, until `escape.work` reaches the budget.
 
-    `per_cell` turns the threat's costs into cells. `escape` must start out blank.
+    `scale` is the safe distance in cells, and the cells for each unit of the threat's costs.
+    `escape` must start out blank. Gives how it stopped, and the node from which to go on.
     """
-    heap = escape.heap
-    heap.size, links = 0, graph.links
-    if not has_room(heap, len(nodes) + len(links.targets)):
-        return False
-    for node in nodes:
-        escape.distances[node] = EXPOSURE * max(safe - threat.distances[node] * per_cell, 0.0)
-        escape.arrivals[node] = AT_GOAL
-        push(heap, escape.distances[node], node)
-    for link in range(len(links.targets)):  # A one-way link may lead clean out of reach.
-        node = links.targets[link]
-        if escape.distances[node] == math.inf and threat.distances[links.sources[link]] < math.inf:
-            escape.distances[node], escape.arrivals[node] = 0.0, AT_GOAL
-            push(heap, 0.0, node)
-    while heap.size and has_room(heap, 8 + len(links.targets)):
-        cost, node = least_key(heap), pop(heap)
-        if cost != escape.distances[node]:
-            continue
-        moves = graph.marks[node] & MOVES
-        while moves:
-            direction = trailing_zeros(moves)
-            moves &= moves - 1
-            before = node + step_of(graph, direction)
-            _offer(
-                threat, escape, (before, node), STEP_LENGTH[direction], direction, safe, per_cell
-            )
-        index = (
-            first_at_least(links.sorted_targets, node)
-            if graph.marks[node] & LINKED
-            else len(links.targets)
-        )
-        while index < len(links.targets) and links.sorted_targets[index] == node:
-            link = links.by_target[index]
-            _offer(
-                threat,
-                escape,
-                (links.sources[link], node),
-                1 + links.costs[link] * per_cell,
-                BY_LINK + link,
-                safe,
-                per_cell,
-            )
-            index += 1
-    return heap.size == 0
+    heap, (node, end), (safe, per_cell) = escape.queue.heap, nodes, scale
+    while escape.work < budget:
+        if not has_room(heap, 8 + graph.links.usable_count):
+            return OUT_OF_ROOM, node
+        if node < end:
+            if threat.distances[node] < math.inf:
+                cost = EXPOSURE * max(safe - threat.distances[node] * per_cell, 0.0)
+                _add_refuge(graph, threat, escape, node, cost)
+            node += 1
+            escape.work += node % SCANNED_PER_WORK == 0
+        elif not heap.size:
+            return DONE, node
+        else:
+            cost, nearest = least_key(heap), pop(heap)
+            if cost == escape.distances[nearest]:
+                _spread(graph, threat, escape, nearest, safe, per_cell)
+    return OUT_OF_BUDGET, node

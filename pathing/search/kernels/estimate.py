@@ -3,11 +3,15 @@
 import math
 
 from ...grid.kernels.costmap import NEVER
-from ...grid.kernels.graph import ROOT_TWO, Graph, cell_of
+from ...grid.kernels.graph import NARROW, ROOT_TWO, Graph, Landmark, cell_of
 from ...jit import Floats, FloatTable, Ints, Struct, helper, inline
 
 ACTIVE_LANDMARKS = 4  # Each costs a cache miss per node, so a search uses only its best.
+# A landmark's rounding errors grow with its distance. Past this many times the bound that it gives,
+# they could outweigh whole steps of the path.
+FARTHEST_LANDMARK = 1e4
 MAX_GATES = 32
+MOST_GATED_LINKS = 128  # Choosing gates among more would take longer than the search.
 
 
 class Estimate(Struct):
@@ -18,13 +22,15 @@ class Estimate(Struct):
     landmarks: Ints
     landmark_count: int
     at_goal: Floats  # Each active landmark's distance at the goal.
-    backward: float  # -1 when every move costs the same both ways, so that bounds do too; else 0.
+    two_way: bool  # Whether every move costs the same both ways, so that bounds hold both ways.
     # Gates are link entrances from which the goal may be nearer than it is on foot.
     # A row is a gate's column, row, and the least cost from there; the cheapest come first.
     gates: FloatTable
     gate_count: int
     other_gates: float  # The least cost from any gate that there was no room for.
-    link_bounds: Floats  # Scratch: the least cost from each link's entrance; -1 once a gate.
+    # Scratch: the usable links, and the least cost from each one's entrance; -1 once a gate.
+    link_rows: Ints
+    link_bounds: Floats
 
 
 @inline
@@ -35,14 +41,14 @@ def _on_foot(estimate: Estimate, columns: float, rows: float) -> float:
 
 
 @inline
-def _landmark_bound(estimate: Estimate, at_node: float, at_goal: float) -> float:
-    ahead = at_node - at_goal
-    behind = ahead * estimate.backward
-    return behind if behind > ahead else ahead
+def _landmark_bound(estimate: Estimate, landmark: Landmark, node: int, at_goal: float) -> float:
+    ahead = (landmark.distances[node] - at_goal) * (1.0 - 2.0 * landmark.outward)
+    return abs(ahead) if estimate.two_way else ahead
 
 
 @inline
-def cost_to_goal(graph: Graph, estimate: Estimate, node: int, column: int, row: int) -> float:
+def cost_to_goal(graph: Graph, estimate: Estimate, node: int) -> float:
+    column, row = cell_of(graph, node)
     bound = _on_foot(estimate, column - estimate.goal_column, row - estimate.goal_row)
     if estimate.gate_count:
         bound = min(bound, estimate.other_gates)
@@ -53,8 +59,8 @@ def cost_to_goal(graph: Graph, estimate: Estimate, node: int, column: int, row: 
             walk = _on_foot(estimate, column - gates[gate, 0], row - gates[gate, 1])
             bound = min(bound, walk + gates[gate, 2])
     for slot in range(estimate.landmark_count):
-        at_node = graph.landmarks[estimate.landmarks[slot], node]
-        other = _landmark_bound(estimate, at_node, estimate.at_goal[slot])
+        landmark = graph.landmarks[estimate.landmarks[slot]]
+        other = _landmark_bound(estimate, landmark, node, estimate.at_goal[slot])
         bound = other if other > bound else bound
     return bound
 
@@ -65,61 +71,64 @@ def _walk_between(graph: Graph, estimate: Estimate, a: int, b: int) -> float:
     return _on_foot(estimate, a_cell[0] - b_cell[0], a_cell[1] - b_cell[1])
 
 
-@helper
+@inline
 def _choose_gates(graph: Graph, estimate: Estimate, goal: int) -> None:
     """Dijkstra over the links alone, back from the goal, as if there were no walls."""
-    links, bounds = graph.links, estimate.link_bounds
-    for link in range(len(links.sources)):
-        bounds[link] = math.inf
-    estimate.gate_count = 0
+    links, rows, bounds, count = graph.links, estimate.link_rows, estimate.link_bounds, 0
+    for row in range(links.row_count):
+        rows[count], bounds[count] = row, math.inf
+        count += links.usable[row]
     place, rest = goal, 0.0
     while True:
         best, least = -1, math.inf
-        for link in range(len(links.sources)):
-            via = rest + links.costs[link]
-            via += _walk_between(graph, estimate, links.targets[link], place)
-            if via < bounds[link] and via < _walk_between(
-                graph, estimate, links.sources[link], goal
-            ):
+        for link in range(count):
+            source, target = links.sources[rows[link]], links.sources[rows[link] ^ 1]
+            via = rest + links.costs[rows[link]] + _walk_between(graph, estimate, target, place)
+            if via < bounds[link] and via < _walk_between(graph, estimate, source, goal):
                 bounds[link] = via
             if 0 <= bounds[link] < least:
                 best, least = link, bounds[link]
         if best < 0 or estimate.gate_count == MAX_GATES:
             estimate.other_gates = least
             return
-        place, rest, bounds[best] = links.sources[best], least, -1.0
+        place, rest, bounds[best] = links.sources[rows[best]], least, -1.0
         gate = estimate.gates[estimate.gate_count]
         gate[0], gate[1] = cell_of(graph, place)
         gate[2] = rest
         estimate.gate_count += 1
 
 
-@helper
+@inline
 def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     """Take those that give the highest bounds at the start."""
-    taken = estimate.landmark_count = 0
-    for slot in range(ACTIVE_LANDMARKS if estimate.backward else 2):
+    taken, least_cost = 0, _walk_between(graph, estimate, start, goal)
+    for slot in range(ACTIVE_LANDMARKS):
         best, highest = -1, -math.inf
-        for landmark in range(len(graph.landmark_ready)):
-            usable = graph.landmark_ready[landmark] and not taken >> landmark & 1
-            at_goal = graph.landmarks[landmark, goal] if usable else math.inf
-            if at_goal < math.inf:
-                bound = _landmark_bound(estimate, graph.landmarks[landmark, start], at_goal)
-                if bound > highest:
-                    best, highest = landmark, bound
+        for index in range(len(graph.landmarks)):
+            landmark = graph.landmarks[index]
+            if landmark.ready and not taken >> index & 1:
+                at_goal = landmark.distances[goal]
+                bound = _landmark_bound(estimate, landmark, start, at_goal)
+                if bound > highest and at_goal < FARTHEST_LANDMARK * max(bound, least_cost):
+                    best, highest = index, bound
         if best < 0:
             return
         taken |= 1 << best
-        estimate.landmarks[slot], estimate.at_goal[slot] = best, graph.landmarks[best, goal]
+        estimate.landmarks[slot] = best
+        estimate.at_goal[slot] = graph.landmarks[best].distances[goal]
         estimate.landmark_count += 1
 
 
 @helper
 def aim_estimate(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
-    costmap = graph.costmap
+    costmap, links = graph.costmap, graph.links
     estimate.goal_column, estimate.goal_row = cell_of(graph, goal)
-    estimate.straight_cost = costmap.cheapest
-    estimate.diagonal_extra = costmap.cheapest * (1 if graph.diagonals == NEVER else ROOT_TWO - 1)
-    estimate.backward = -1.0 if costmap.uniform and graph.links.two_way else 0.0
-    _choose_gates(graph, estimate, goal)
+    estimate.two_way = costmap.uniform and not links.one_way_count
+    estimate.gate_count = estimate.landmark_count = 0
+    by_gates = links.usable_count <= MOST_GATED_LINKS
+    rate = costmap.cheapest if by_gates else min(costmap.cheapest, links.least_rate)
+    by_axes = by_gates and graph.diagonals == NEVER and graph.radius <= NARROW
+    estimate.straight_cost, estimate.diagonal_extra = rate, rate * (1 if by_axes else ROOT_TWO - 1)
+    if by_gates and links.usable_count:
+        _choose_gates(graph, estimate, goal)
     _choose_landmarks(graph, estimate, start, goal)

@@ -1,154 +1,211 @@
 """Distance fields: the cost from every node to the nearest goal, by a resumable Dijkstra.
 
-Nodes wait in a ring of buckets, each as wide as the cheapest step, so no node in a bucket can
-improve another and their order does not matter. What lies beyond the ring, or does not fit in its
-bucket, waits in a heap. Each node passes its distance on only along `onward_moves`.
+Each bucket of the queue is as wide as the cheapest step, so no node in a bucket can improve another
+and their order does not matter. Each node passes its distance on only along `onward_moves`.
+
+Which nodes are stale or special, and which steps gain, are coin tosses on uneven ground. So nodes
+go through in batches, each of which is sorted out with no branches.
 """
+
+import math
+
+import numpy as np
 
 from ...grid.kernels.graph import (
     ANY_DIRECTION,
     CHEAPER,
     LINKED,
+    NO_ROW,
     ROOT_TWO,
+    SPECIAL,
+    STEP_LENGTH,
     Graph,
-    first_at_least,
+    first_link,
     onward_moves,
     step_of,
 )
-from ...jit import Floats, Ints, IntTable, Shorts, Struct, helper, inline, kernel, trailing_zeros
-from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, Heap, has_room, least_key, pop, push
+from ...jit import Floats, Ints, Shorts, Struct, helper, inline, kernel, trailing_zeros
+from .frontier import (
+    Frontier,
+    add,
+    clear_frontier,
+    has_room,
+    next_bucket,
+    put_in_bucket,
+    take_from_bucket,
+)
+from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, least_key, pop
 
-BUCKETS = 32
 LONGEST_RUN = 16
+BATCH = 32
 
 # `Field.arrivals` holds the direction in which the wave came to a node, or one of these.
 AT_GOAL = ANY_DIRECTION
-BY_LINK = AT_GOAL + 1  # Plus the link's index.
+BY_LINK = AT_GOAL + 1  # Plus the link's row.
+
+# The queue holds `node << NODE_SHIFT | arrival`, where any arrival but a step is `AT_GOAL`.
+NODE_SHIFT, ARRIVAL = 4, 15
 
 
 class Field(Struct):
     distances: Floats
-    arrivals: Shorts
-    buckets: IntTable
-    bucket_sizes: Ints
-    bucket: int  # The one being emptied.
-    bucket_width: float
-    buckets_per_cost: float
-    frontier: float  # The least distance in that bucket: all below it are final.
-    heap: Heap
-    work: int  # Nodes looked at; callers reset it.
+    arrivals: Shorts  # Empty if nobody will trace the way.
+    outward: bool  # Whether distances are from the goals instead.
+    frontier: float  # All distances below this are final.
+    queue: Frontier
+    # All that it has written is within a run of the nodes between these.
+    lowest: int
+    highest: int
+    # Scratch: the plain and the special nodes of a batch, and those that the latter have lowered.
+    plain: Ints
+    special: Ints
+    lowered: Ints
+    work: int  # In the scheduler's units; callers reset it.
 
-
-@helper
-def clear_queue(graph: Graph, field: Field) -> None:
-    for bucket in range(BUCKETS):
-        field.bucket_sizes[bucket] = 0
-    field.heap.size = field.bucket = 0
-    field.bucket_width, field.buckets_per_cost = graph.costmap.cheapest, 1 / graph.costmap.cheapest
-    field.frontier = -2 * field.bucket_width * BUCKETS  # So that the first seed starts the ring.
-
-
-@inline
-def _enqueue(field: Field, node: int, distance: float) -> None:
-    buckets_ahead = max(distance - field.frontier, 0.0) * field.buckets_per_cost
-    if buckets_ahead < BUCKETS:
-        bucket = field.bucket + int(buckets_ahead) & BUCKETS - 1
-        size = field.bucket_sizes[bucket]
-        if size < len(field.buckets[bucket]):
-            field.buckets[bucket, size] = node
-            field.bucket_sizes[bucket] = size + 1
-            return
-    push(field.heap, distance, node)
-
-
-@helper
-def _refill(field: Field) -> bool:
-    """Fill the current bucket from the heap, or else go on to the next. False when all is done."""
-    heap, sizes = field.heap, field.bucket_sizes
-    for _ in range(BUCKETS):
-        bucket, limit = field.bucket, field.frontier + field.bucket_width
-        while heap.size and least_key(heap) <= limit and sizes[bucket] < len(field.buckets[bucket]):
-            field.buckets[bucket, sizes[bucket]] = pop(heap)
-            sizes[bucket] += 1
-        if sizes[bucket]:
-            return True
-        field.bucket, field.frontier = (bucket + 1) % BUCKETS, limit
-    field.frontier = least_key(heap)
-    if heap.size:
-        field.buckets[field.bucket, 0] = pop(heap)
-        sizes[field.bucket] = 1
-    return sizes[field.bucket] > 0
-
-
-@helper
-def _cross_links(graph: Graph, field: Field, distances: Floats, node: int) -> None:
-    links = graph.links
-    index = first_at_least(links.sorted_targets, node)
-    while index < len(links.targets) and links.sorted_targets[index] == node:
-        link = links.by_target[index]
-        source, distance = links.sources[link], distances[node] + links.costs[link]
-        if distance < distances[source] * CHEAPER:
-            distances[source] = distance
-            field.arrivals[source] = BY_LINK + link
-            push(field.heap, distance, source)
-        index += 1
+    def __init__(self) -> None:
+        plain, special, lowered = np.empty((3, 8 * BATCH + 1), np.int32)
+        super().__init__(
+            distances=np.empty(0),
+            arrivals=np.empty(0, np.int16),
+            queue=Frontier(),
+            plain=plain,
+            special=special,
+            lowered=lowered,
+        )
 
 
 @inline
-def _pass_on(graph: Graph, field: Field, distances: Floats, node: int, direction: int) -> int:
+def enqueue(field: Field, node: int, arrival: int) -> None:
+    """A node whose distance has been lowered."""
+    if len(field.arrivals):
+        field.arrivals[node] = arrival
+    field.lowest, field.highest = min(field.lowest, node), max(field.highest, node)
+    add(field.queue, field.distances[node], node << NODE_SHIFT | min(arrival, AT_GOAL))
+
+
+@inline
+def _refill(queue: Frontier) -> bool:
+    """Go on to a bucket that has something in it. False when all is done."""
+    heap = queue.heap
+    while True:
+        if not queue.waiting:
+            queue.floor = least_key(heap)
+        while heap.size and least_key(heap) <= queue.floor + queue.bucket_width:
+            put_in_bucket(queue, queue.bucket, least_key(heap), pop(heap))
+        if queue.heads[queue.bucket] or not queue.waiting:
+            return queue.waiting > 0
+        next_bucket(queue)
+
+
+@inline
+def _take_batch(graph: Graph, field: Field) -> tuple[int, int]:
+    """Gives how many plain and special nodes it has. Those lowered since they were queued drop."""
+    queue, plain, special = field.queue, 0, 0
+    while queue.heads[queue.bucket] and plain + special < BATCH:
+        entry = take_from_bucket(queue)
+        item = field.plain[plain] = field.special[special] = queue.nodes[entry]
+        is_fresh = queue.keys[entry] == field.distances[item >> NODE_SHIFT]
+        is_special = graph.marks[item >> NODE_SHIFT] & SPECIAL != 0
+        plain += is_fresh & (not is_special)
+        special += is_fresh & is_special
+    return plain, special
+
+
+@inline
+def _run(graph: Graph, field: Field, node: int, direction: int) -> int:
     """Lower the next node, and straight on from it up to where the way may turn. Gives how many.
 
     Running ahead may write a distance that is lowered later, but it saves a trip through the queue.
     """
-    # The walk runs against the wave, so it is `node` that is entered. The run costs the same.
-    cost = graph.costmap.cheapest if graph.costmap.uniform else graph.costs[node]
+    cost = (
+        graph.costmap.cheapest if graph.costmap.uniform else graph.costs[node]
+    )  # For all the run.
     jump = 1 if direction & 1 else graph.jumps[node, direction >> 1]
     step, stride = step_of(graph, direction), cost * (ROOT_TWO if direction & 1 else 1.0)
-    distance, steps = distances[node], min(abs(jump), LONGEST_RUN)
+    distance, steps = field.distances[node], min(abs(jump), LONGEST_RUN)
     for done in range(steps):
         node += step
         distance += stride
-        if distance >= distances[node] * CHEAPER:
+        if distance >= field.distances[node] * CHEAPER:
             return done + 1
-        distances[node], field.arrivals[node] = distance, direction
+        field.distances[node] = distance
+        if len(field.arrivals):
+            field.arrivals[node] = direction
     if steps != -jump:  # Else it ran up to a wall.
-        _enqueue(field, node, distance)
+        enqueue(field, node, direction)
     return steps
 
 
 @helper
-def spread(graph: Graph, field: Field, distances: Floats, budget: int) -> int:
-    """Do about `budget` nodes, lowering `distances`: the field's own or a landmark's."""
-    status, work, room = OUT_OF_BUDGET, 0, 8 + len(graph.links.sources)
-    while work < budget:
-        if field.bucket_sizes[field.bucket] == 0 and not _refill(field):
-            status = DONE
-            break
-        if not has_room(field.heap, room):
-            status = OUT_OF_ROOM
-            break
-        field.bucket_sizes[field.bucket] -= 1
-        node = field.buckets[field.bucket, field.bucket_sizes[field.bucket]]
-        work += 1
-        moves = onward_moves(graph, node, min(field.arrivals[node], ANY_DIRECTION))
-        while moves:
-            work += _pass_on(graph, field, distances, node, trailing_zeros(moves))
-            moves &= moves - 1
-        if graph.marks[node] & LINKED:
-            _cross_links(graph, field, distances, node)
-    field.work += work
-    return status
+def _cross_links(graph: Graph, field: Field, node: int) -> None:
+    links, distances, row = graph.links, field.distances, first_link(graph, node)
+    while row != NO_ROW:
+        way, other = row ^ (not field.outward), links.sources[row ^ 1]
+        distance = distances[node] + links.costs[row]
+        if links.usable[way] and distance < distances[other] * CHEAPER:
+            distances[other] = distance
+            enqueue(field, other, BY_LINK + way)
+        row = links.next_rows[row]
 
 
-@kernel
-def seed_field(graph: Graph, field: Field, goals: Ints) -> None:
-    """Start the queue afresh from goal nodes, whose distances are set. The heap must have room."""
-    clear_queue(graph, field)
-    for goal in goals:
-        field.arrivals[goal] = AT_GOAL
-        push(field.heap, field.distances[goal], goal)
+@helper
+def step_from(graph: Graph, field: Field, count: int) -> None:
+    """Take plain steps and links from so many of `field.special`."""
+    distances, costs, lowered, seen = field.distances, graph.costs, 0, 0
+    for index in range(count):
+        node = field.special[index] >> NODE_SHIFT
+        moves = onward_moves(graph.marks[node], field.special[index] & ARRIVAL)
+        distance, seen = distances[node], seen | graph.marks[node]
+        for direction in range(8):
+            ahead = node + step_of(graph, direction)
+            # A walk to the goal runs against the wave, so it is `node` that is entered.
+            total = distance + STEP_LENGTH[direction] * costs[ahead if field.outward else node]
+            gains = (total < distances[ahead] * CHEAPER) & (moves >> direction & 1)
+            field.lowered[lowered] = ahead << NODE_SHIFT | direction
+            distances[ahead * gains] = total
+            lowered += gains
+    distances[0] = math.inf  # Steps that did not gain were written here.
+    for index in range(lowered):
+        enqueue(field, field.lowered[index] >> NODE_SHIFT, field.lowered[index] & ARRIVAL)
+    for index in range(count if seen & LINKED else 0):
+        _cross_links(graph, field, field.special[index] >> NODE_SHIFT)
+    field.work += 2 * count
+
+
+@inline
+def has_room_for_batch(graph: Graph, field: Field) -> bool:
+    return has_room(field.queue, 8 * BATCH + graph.links.usable_count)
 
 
 @kernel
 def advance_field(graph: Graph, field: Field, budget: int) -> int:
-    return spread(graph, field, field.distances, budget)
+    """Go on until `field.work` reaches the budget."""
+    queue = field.queue
+    while field.work < budget:
+        if not has_room_for_batch(graph, field):
+            return OUT_OF_ROOM
+        is_done = not _refill(queue)
+        field.frontier = queue.floor
+        if is_done:
+            return DONE
+        (plain, special), work = _take_batch(graph, field), 1
+        for index in range(plain):
+            node = field.plain[index] >> NODE_SHIFT
+            moves = onward_moves(graph.marks[node], field.plain[index] & ARRIVAL)
+            work += 2
+            while moves:
+                work += _run(graph, field, node, trailing_zeros(moves))
+                moves &= moves - 1
+        field.work += work // 2 + 1
+        if special:
+            step_from(graph, field, special)
+    return OUT_OF_BUDGET
+
+
+@kernel
+def seed_field(graph: Graph, field: Field, goals: Ints) -> None:
+    """Start the queue afresh from goal nodes, whose distances are set. It must have room."""
+    clear_frontier(field.queue, graph.costmap.cheapest)
+    field.frontier = -math.inf
+    for index in range(len(goals)):
+        enqueue(field, goals[index], AT_GOAL)

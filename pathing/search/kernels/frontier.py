@@ -1,7 +1,8 @@
-"""The open list of a search: a small heap, fed from a ring of buckets.
+"""The open list of a search or a field: a ring of buckets, and a heap.
 
-Only the nodes that will come up soon are sorted. The rest wait unsorted in the bucket for their
-key, which costs next to nothing, and many of them are superseded before their turn comes.
+Entries wait unsorted in the bucket for their key, which costs next to nothing. A search moves each
+bucket in turn into the heap, by when many of its entries are superseded. A field need not sort at
+all. Keys beyond the ring go straight into the heap.
 """
 
 import math
@@ -12,13 +13,13 @@ from ...jit import Floats, Ints, Struct, helper, inline
 from .heap import Heap, least_key, push
 
 BUCKETS = 256
-BUCKETS_PER_STEP = 16  # A bucket spans this fraction of the cheapest step.
-SMALL_HEAP = 16  # Up to this size the heap alone is quicker.
+SMALL_HEAP = 16  # Up to this size a search is quicker with the heap alone.
 
 
 class Frontier(Struct):
-    heap: Heap  # Also takes keys beyond the ring.
+    heap: Heap
     floor: float  # No bucket holds a key below this.
+    bucket_width: float
     buckets_per_cost: float
     bucket: int  # The one that starts at `floor`.
     waiting: int  # Entries in all buckets.
@@ -36,17 +37,16 @@ class Frontier(Struct):
 
     def grow(self) -> None:
         self.heap.grow()
-        size = len(self.heap.keys)
-        self.nexts, self.keys = np.resize(self.nexts, size), np.resize(self.keys, size)
-        self.nodes = np.resize(self.nodes, size)
+        self.resize(len(self.heap.keys), ("nexts", "keys", "nodes"))
 
 
 @helper
-def clear_frontier(frontier: Frontier, cheapest: float) -> None:
+def clear_frontier(frontier: Frontier, bucket_width: float) -> None:
     for bucket in range(BUCKETS if frontier.waiting else 0):
         frontier.heads[bucket] = 0
     frontier.heap.size = frontier.waiting = frontier.spare = 0
-    frontier.unused, frontier.buckets_per_cost = 1, BUCKETS_PER_STEP / cheapest
+    frontier.unused, frontier.floor = 1, math.inf
+    frontier.bucket_width, frontier.buckets_per_cost = bucket_width, 1 / bucket_width
 
 
 @inline
@@ -55,14 +55,8 @@ def has_room(frontier: Frontier, count: int) -> bool:
 
 
 @inline
-def add(frontier: Frontier, key: float, node: int) -> None:
-    if frontier.waiting == 0:
-        frontier.floor = least_key(frontier.heap) if frontier.heap.size > SMALL_HEAP else math.inf
-    ahead = (key - frontier.floor) * frontier.buckets_per_cost
-    if not 0 <= ahead < BUCKETS:
-        push(frontier.heap, key, node)
-        return
-    entry, bucket = frontier.spare, frontier.bucket + int(ahead) & BUCKETS - 1
+def put_in_bucket(frontier: Frontier, bucket: int, key: float, node: int) -> None:
+    entry = frontier.spare
     if entry:
         frontier.spare = frontier.nexts[entry]
     else:
@@ -74,16 +68,38 @@ def add(frontier: Frontier, key: float, node: int) -> None:
 
 
 @inline
+def take_from_bucket(frontier: Frontier) -> int:
+    """The next entry of the current bucket, whose key and node last until another is put in."""
+    entry = frontier.heads[frontier.bucket]
+    frontier.heads[frontier.bucket] = frontier.nexts[entry]
+    frontier.nexts[entry], frontier.spare = frontier.spare, entry
+    frontier.waiting -= 1
+    return entry
+
+
+@inline
+def next_bucket(frontier: Frontier) -> None:
+    frontier.bucket = frontier.bucket + 1 & BUCKETS - 1
+    frontier.floor += frontier.bucket_width
+
+
+@inline
+def add(frontier: Frontier, key: float, node: int) -> None:
+    ahead = (key - frontier.floor) * frontier.buckets_per_cost
+    if 0 <= ahead < BUCKETS:
+        put_in_bucket(frontier, frontier.bucket + int(ahead) & BUCKETS - 1, key, node)
+    else:
+        push(frontier.heap, key, node)
+
+
+@inline
 def bring_up_least(frontier: Frontier, states: Ints, superseded: int) -> None:
     """Put the least key on top of the heap. Nodes with that bit in their state are dropped."""
     while frontier.waiting and least_key(frontier.heap) >= frontier.floor:
-        entry, frontier.heads[frontier.bucket] = frontier.heads[frontier.bucket], 0
-        frontier.bucket = frontier.bucket + 1 & BUCKETS - 1
-        frontier.floor += 1 / frontier.buckets_per_cost
-        while entry:
+        while frontier.heads[frontier.bucket]:
+            entry = take_from_bucket(frontier)
             if not states[frontier.nodes[entry]] & superseded:
                 push(frontier.heap, frontier.keys[entry], frontier.nodes[entry])
-            following = frontier.nexts[entry]
-            frontier.nexts[entry], frontier.spare = frontier.spare, entry
-            frontier.waiting -= 1
-            entry = following
+        next_bucket(frontier)
+    if frontier.waiting == 0:
+        frontier.floor = least_key(frontier.heap) if frontier.heap.size > SMALL_HEAP else math.inf

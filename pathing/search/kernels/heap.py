@@ -8,6 +8,7 @@ from ...jit import Floats, Ints, Struct, inline
 
 # How a resumable kernel stopped.
 DONE, OUT_OF_BUDGET, OUT_OF_ROOM = range(3)
+UNLIMITED = 1 << 60  # A budget that no kernel can use up.
 
 
 class Heap(Struct):

@@ -16,6 +16,9 @@ MAX_PASSES = 12
 OCTAGON = math.tan(math.pi / 8)
 GAIN = 1e-9  # A smaller share of a cost is rounding.
 
+# Work, in the scheduler's units: for a try at a bend, and for each cell of the way round it.
+BEND_WORK, EVEN_CELL_WORK, UNEVEN_CELL_WORK = 5, 0.25, 1.0
+
 Triangle = tuple[Point, Point, Point]
 
 
@@ -24,6 +27,12 @@ class Smoother(Struct):
     spare: Polyline
     corners: Polyline
     radius: float
+    # Smoothing pauses when `work` reaches `budget`, and goes on from this pass and point.
+    work: int
+    budget: int
+    passes: int
+    next_point: int
+    moved: bool  # Whether any point has moved in this pass.
 
 
 @inline
@@ -155,11 +164,14 @@ def _tighten(
     a, b, c = bend
     before, after = walk_cost(costmap, a, b), walk_cost(costmap, b, c)
     cost, costliest = before[0] + after[0], max(before[1], after[1])
-    first = output.size - 1
+    first, length = output.size - 1, distance(a, b) + distance(b, c) + 2 * smoother.radius
+    work = BEND_WORK + int(length * (EVEN_CELL_WORK if costmap.uniform else UNEVEN_CELL_WORK))
+    smoother.work += work
     if _is_shortcut(costmap, smoother.radius, output, first, c, (cost * (1 + GAIN), costliest)):
         return True
     if not wrap:
         return False
+    smoother.work += 2 * work + (0 if costmap.uniform else int(abs(turn(a, b, c))) // 8)
     _gather_corners(costmap, smoother, bend, costliest)
     _append_hull(smoother.corners, bend, output)
     limits = (cost * (1 - GAIN), costliest)
@@ -169,35 +181,45 @@ def _tighten(
     return False
 
 
-@helper
-def _pull(
-    costmap: Costmap, smoother: Smoother, line: Polyline, output: Polyline, wrap: bool
-) -> bool:
-    """One pass from `line` into `output`. True if anything moved."""
-    restart(output)
-    append(output, point_at(line, 0), line.kinds[0])
-    moved = False
-    for index in range(1, line.size):
+@inline
+def _pull(costmap: Costmap, smoother: Smoother, line: Polyline, output: Polyline) -> bool:
+    """Go on with a pass from `line` into `output`. True when it is over.
+
+    The first pass only drops points, which leaves fewer to wrap.
+    """
+    if not smoother.next_point:
+        restart(output)
+        append(output, point_at(line, 0), line.kinds[0])
+        smoother.next_point, smoother.moved = 1, False
+    for index in range(smoother.next_point, line.size):
+        if smoother.work >= smoother.budget:
+            smoother.next_point = index
+            return False
         last, kind = output.size - 1, line.kinds[index]
         if kind == LOOSE and index + 1 < line.size and output.kinds[last] < 0:
             bend = (point_at(output, last), point_at(line, index), point_at(line, index + 1))
-            if _tighten(costmap, smoother, bend, output, wrap):
+            if _tighten(costmap, smoother, bend, output, smoother.passes > 0):
                 output.kinds[last] = LOOSE
                 line.kinds[index + 1] = max(line.kinds[index + 1], LOOSE)
-                moved = True
+                smoother.moved = True
                 continue
-            kind = TAUT if wrap else LOOSE
+            kind = TAUT if smoother.passes else LOOSE
         append(output, point_at(line, index), kind)
-    return moved
+    smoother.next_point = 0
+    return True
 
 
 @helper
-def pull_taut(costmap: Costmap, smoother: Smoother) -> None:
-    """Smooth `smoother.line`. The first pass only drops points, which leaves fewer to wrap."""
+def pull_taut(costmap: Costmap, smoother: Smoother) -> bool:
+    """Go on smoothing `smoother.line`. False if the budget ran out."""
     line, spare = smoother.line, smoother.spare
-    for round in range(MAX_PASSES // 2):
-        _pull(costmap, smoother, line, spare, round > 0)
-        moved = _pull(costmap, smoother, spare, line, True)
-        line.overflowed |= spare.overflowed
-        if line.overflowed or not moved:
-            return
+    while smoother.passes < MAX_PASSES:
+        source, output = (spare, line) if smoother.passes & 1 else (line, spare)
+        if not _pull(costmap, smoother, source, output):
+            return False
+        smoother.passes += 1
+        if smoother.passes & 1 == 0:
+            line.overflowed |= spare.overflowed
+            if line.overflowed or not smoother.moved:
+                break
+    return True
