@@ -13,7 +13,7 @@ from .placing import spread
 # These shove the player and the crates. The rest are plain sprites, which cost far less.
 WITH_BODIES = ("brute", "guard")
 SECONDS_TO_FULL_SPEED = {"brute": 0.6}
-ROAMING = 4  # How far, in tiles, a creature strolls when it has nothing to do.
+ROAMING = 4  # How far, in tiles, a creature strolls from its start when it has nothing to do.
 PANIC_DISTANCE = 14  # How far, in tiles, a flare drives hunters off.
 
 
@@ -88,8 +88,9 @@ class Pack:
             if self.piece.route:
                 agent.patrol(self.piece.route)
             else:
-                agent.wander(distance=ROAMING * tile)
-            agent.chase(player, sight_range=settings["sight"] * tile)
+                agent.wander(around=self.piece.position, distance=ROAMING * tile)
+            water = self._nav.grid.terrain.keys() & {"water"}
+            agent.chase(player, sight_range=settings["sight"] * tile, see_over=water)
 
     def kill(self, agent: NavigationAgent) -> None:
         self.agents.remove(agent)

@@ -90,11 +90,11 @@ class World:
     def gem_places(self) -> list[Point]:
         """Where the gems still to be found are, those that wisps carry included."""
         wisps = [pack for piece, pack in self.packs.items() if piece.kind == "wisp"]
-        return self._places_of("gem") + [a.sprite.position for pack in wisps for a in pack.agents]
+        return self.places_of("gem") + [a.sprite.position for pack in wisps for a in pack.agents]
 
     @property
     def goals(self) -> list[Point]:
-        return self.gem_places or self._places_of("exit")
+        return self.gem_places or self.places_of("exit")
 
     @property
     def hint(self) -> str:
@@ -135,7 +135,7 @@ class World:
             self.obstacles.remove(block)
             self.announce("demolish", block.position)
 
-    def _places_of(self, kind: str) -> list[Point]:
+    def places_of(self, kind: str) -> list[Point]:
         return [piece.position for piece in self.items if piece.kind == kind]
 
     def _teleport(self) -> None:

@@ -15,10 +15,11 @@ from game.world import Outcome
 from .maps import TICK, agents_of, run, wall_gaps, write_map
 
 
-def test_a_scripted_player_wins_the_introduction(open_world):
-    world = open_world(BUILT_IN["intro"])
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_scripted_player_wins_every_level(open_world, name):
+    world = open_world(BUILT_IN[name])
     autopilot, gems = Autopilot(world), len(world.gem_places)
-    run(world, 90, until=lambda: autopilot.update() or world.outcome)
+    run(world, 180, until=lambda: autopilot.update() or world.outcome)
     assert world.outcome is Outcome.WON
     assert world.gems_found == gems > 0
 
