@@ -25,6 +25,7 @@ from .pool import Pool
 REPAIR_BUDGET = 40_000
 PLANNING_BUDGET = 20_000
 REHEARSAL_BUDGET, REHEARSAL_PER_AGENT = 4_000, 2
+QUESTIONS_PER_FRAME = 8  # About as many as half the planning budget pays for, at best.
 SPARE_GRAPHS = 4  # Those that no agent uses are kept, up to this many, until the level changes.
 
 
@@ -57,6 +58,7 @@ class Planner:
         self._goals_by_number: dict[int, SharedGoal] = {}
         self._graphs: dict[tuple[Shape, Numbers], Fields] = {}
         self._turns: deque[Fields] = deque()
+        self._askers = self._askers_before = 0  # In this frame, and in the last.
 
     def _grow_runners(self, runners: list[Runner]) -> None:
         pack = self.pack
@@ -199,13 +201,17 @@ class Planner:
     # A frame.
 
     def begin_frame(self) -> None:
-        self.world.work = 0
+        self.world.work, self._askers_before, self._askers = 0, self._askers, 0
         self.follow_edits()
 
-    @property
-    def has_time(self) -> bool:
-        """Whether an order's questions may take more of this frame."""
-        return self.world.work < PLANNING_BUDGET // 2
+    def may_ask(self, lot: float) -> bool:
+        """Whether an order's question may take more of this frame. `lot` is random, from 0 to 1.
+
+        When many ask, they draw lots, or those who ask first in each frame would always win.
+        """
+        self._askers += 1
+        is_drawn = lot * self._askers_before <= QUESTIONS_PER_FRAME
+        return is_drawn and self.world.work < PLANNING_BUDGET // 2
 
     def plan(self) -> None:
         """Graphs take turns to go first."""

@@ -253,7 +253,7 @@ class PlatformDriver(Driver):
 
     def random_point(self, distance: float, around: Point | None = None) -> Point | None:
         planner, fields, half_height = self._planner, self.fields, self.shape.size[1] / 2
-        if fields.builder.repairing or not planner.has_time:
+        if fields.builder.repairing or not planner.may_ask(self.clock.random.random()):
             return None
         start = NONE if around is None else fields.node_at(around, planner.scratch_goal)
         start = self.runner.node if start == NONE else start

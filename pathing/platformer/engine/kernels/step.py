@@ -45,6 +45,7 @@ class Body(Struct):
     senses: int  # The kinds of piece that count for it.
     touches: int  # The kinds that it overlaps.
     ground: int  # A solid within `GROUND_GAP` below it, or `NONE`.
+    over_hazard: bool  # Whether one is as near below it, so that it may yet sink into that.
     landed: bool  # Whether a solid stopped its fall in the last step.
 
 
@@ -55,6 +56,7 @@ def copy_body(body: Body, copy: Body) -> None:
     copy.flips_early, copy.lifts_early = body.flips_early, body.lifts_early
     copy.gravity, copy.senses = body.gravity, body.senses
     copy.touches, copy.ground, copy.landed = body.touches, body.ground, body.landed
+    copy.over_hazard = body.over_hazard
 
 
 @inline
@@ -78,11 +80,11 @@ def blocked(world: World, body: Body, x: float, y: float) -> bool:
 def sense(world: World, body: Body) -> None:
     """Bring `touches` and `ground` up to date. `step` relies on that."""
     body.touches = touching(world, body.shape, body.x, body.y, body.senses)
-    body.ground = NONE
-    if blocked(world, body, body.x, body.y - GROUND_GAP):
-        for at in range(world.hit_count):  # Of a lift and firm ground, it is on the ground.
-            if body.ground == NONE or world.mover_rows[body.ground] != NONE:
-                body.ground = world.hits[at]
+    below = touching(world, body.shape, body.x, body.y - GROUND_GAP, SOLID | body.senses & HAZARD)
+    body.ground, body.over_hazard = NONE, below & HAZARD != 0
+    for at in range(world.hit_count):  # Of a lift and firm ground, it is on the ground.
+        if body.ground == NONE or world.mover_rows[body.ground] != NONE:
+            body.ground = world.hits[at]
 
 
 @inline
@@ -219,7 +221,7 @@ def step(world: World, body: Body) -> None:
         _step_among_pieces(world, body)
     else:
         body.x, body.y = body.x + body.vx, _hundredths(body.y + body.vy)
-        body.touches, body.ground = 0, NONE
+        body.touches, body.ground, body.over_hazard = 0, NONE, False
 
 
 @helper

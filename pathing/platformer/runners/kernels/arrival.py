@@ -9,10 +9,10 @@ from ...engine.kernels.world import NONE, World, lift_of
 from ...moves.kernels.moves import GOING, JUMP, copy_move, judge, play_frame, press_keys, set_move
 from ...moves.kernels.nodes import MoveGraph
 from ...moves.kernels.survey import ROUGHNESS
-from .footwork import go_toward
+from .footwork import go_toward, nearest_on_lift
 from .goals import CHASE, FLEE, INCOMPLETE, POINT, Goal, frames_from, way_from
 from .rehearsal import begin_best, consider
-from .state import WAITING, Pack, Runner, has_time, settle
+from .state import WAITING, Pack, Runner, has_time, is_dithering, settle
 
 HOVER_FRAMES = 10  # A sprite that has been still for so long is not about to come down.
 
@@ -106,9 +106,10 @@ def is_nearly_there(world: World, graph: MoveGraph, body: Body, goal: Goal) -> b
 def approach(pack: Pack, runner: Runner, goal: Goal) -> bool:
     """The last few steps, to the goal as it is now. False if something stops it well short."""
     world, body, aim = pack.world, runner.body, goal.x
-    if goal.lift != NONE:
+    if goal.lift != NONE and world.mover_rows[goal.lift] != NONE:
         aim = feet_x(world, body) + offset_to(world, body, goal.prey)[0]
-    if go_toward(pack, runner, aim, goal.y):
+        aim = nearest_on_lift(world, goal.lift, aim)
+    if not is_dithering(runner) and go_toward(pack, runner, aim, goal.y):
         return True
     abilities = pack.graphs[runner.graph].abilities
     if goal.lift == NONE and abs(aim - feet_x(world, body)) > abilities.width / 2 + abilities.speed:

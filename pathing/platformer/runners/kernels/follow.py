@@ -37,6 +37,7 @@ from .state import (
     PATH_CHANGED,
     STUCK,
     UNREACHABLE,
+    WAITING,
     WAYPOINT_REACHED,
     Pack,
     Runner,
@@ -48,6 +49,7 @@ from .state import (
 )
 
 STUCK_FRAMES = 180
+QUEUE_FRAMES = 20  # One that stands behind another for longer is waiting, not just dropping back.
 
 
 @helper
@@ -59,17 +61,16 @@ def _pursue(pack: Pack, runner: Runner, goal: Goal, touches: bool) -> None:
         if goal.chaser_count > 1:
             spread_out(pack, runner, goal, offset_to(world, body, goal.prey)[0])
         return
-    runner.state = MOVING
+    graph, was_waiting, runner.state = pack.graphs[runner.graph], runner.state == WAITING, MOVING
     if goal.kind == CHASE and is_near_enough(pack, runner, goal, touches):
         settle(runner, goal, runner.node, True)
-    elif (goal.chaser_count > 1 and stays_behind(pack, runner, goal)) or (
-        is_nearly_there(world, pack.graphs[runner.graph], body, goal)
-        and approach(pack, runner, goal)
-    ):
+    elif goal.chaser_count > 1 and stays_behind(pack, runner, goal):
+        runner.state = WAITING if was_waiting or runner.stalled > QUEUE_FRAMES else MOVING
+    elif is_nearly_there(world, graph, body, goal) and approach(pack, runner, goal):
         return
     elif runner.node != NONE:
         follow_field(pack, runner, goal)
-    elif not goal.serial or not pack.graphs[runner.graph].settled:
+    elif not goal.serial or not graph.settled:
         want_field(pack, runner)
     elif has_time(pack) and not escape(pack, runner, OFF_GRAPH):
         settle(runner, goal, NONE, False)
@@ -137,8 +138,10 @@ def _note_progress(pack: Pack, runner: Runner, touches: bool) -> None:
         runner.state = ARRIVED if runner.reached else UNREACHABLE
     is_elsewhere = abs(body.x - runner.stall_x) + abs(body.y - runner.stall_y) > 2 * abilities.speed
     if is_elsewhere or runner.state not in (MOVING, STUCK) or runner.frozen or runner.near_movers:
-        runner.stalled, runner.stall_x, runner.stall_y = 0, body.x, body.y
+        runner.stall_x, runner.stall_y = body.x, body.y
+        runner.stalled = runner.stalled_steps = 0
     runner.stalled += 1
+    runner.stalled_steps += body.vx != 0 and not runner.disturbed
     if runner.stalled > STUCK_FRAMES:
         announce(runner, GOT_STUCK * (runner.stalled == STUCK_FRAMES + 1))
         runner.state = STUCK

@@ -21,14 +21,13 @@ from .state import CLIMBS, FALLS, JUMPS, RIDES, STANDS, WALKS, Pack, Runner, has
 
 WATCH_FRAMES = 8  # Between looks at what movers are about to do to it.
 WATCH_AHEAD = 32  # Frames.
+SINK_FRAMES = 8  # In which a body falls `GROUND_GAP`, even with weak gravity.
 SHUFFLE_SPACES = 24  # It gives up looking for a free place after walking past so many.
 # A chaser that runs in step with another drops back, but by no more than so many spaces in all,
 # and this share of the frames since. So a crowd keeps its pace.
 MOST_PAUSES, PAUSE_REGAIN = 4.0, 0.02
-FEW_CHASERS, CHEAP_PAUSE = (
-    12,
-    0.1,
-)  # Of so few there is room for a queue, and a pause counts so much.
+FEW_CHASERS = 12  # So few have room for a queue, so a pause of theirs counts only as:
+CHEAP_PAUSE = 0.1
 CLAIM_STRIDES = 7919, 104729  # Primes that mix rows and groups into a hash.
 
 
@@ -48,15 +47,41 @@ def take_step(pack: Pack, runner: Runner) -> None:
 
 
 @helper
+def nearest_on_lift(world: World, lift: int, x: float) -> float:
+    """The nearest x that is over a lift, as it is now."""
+    deck, lift_x = world.movers.decks[world.mover_rows[lift]], motion_of(world, lift)[0]
+    return min(max(x, lift_x + deck[0]), lift_x + deck[1])
+
+
+@helper
+def _nears_end_of_lift(world: World, body: Body) -> bool:
+    """Whether it walks outward past the end. On its cut corner, a body is not carried along."""
+    lift, x = lift_of(world, body.ground), feet_x(world, body)
+    return lift != NONE and (x - nearest_on_lift(world, lift, x)) * body.vx > 0
+
+
+@helper
+def _ends_in_harm(pack: Pack, runner: Runner) -> bool:
+    """Whether the step that is in `pack.next` does, at once or as it settles on a cut corner."""
+    if is_harmed(pack.next) or not pack.next.over_hazard:
+        return is_harmed(pack.next)
+    copy_body(pack.next, pack.trial)
+    sinks = is_in_danger(pack.world, pack.graphs[runner.graph], pack.trial, math.nan, SINK_FRAMES)
+    pack.world.time = 0
+    return sinks
+
+
+@helper
 def try_step(pack: Pack, runner: Runner, vx: float, vy: float) -> bool:
     """Take a step if it gets somewhere, keeps its hold and does no harm. `vy` is for ladders."""
     body, after = runner.body, pack.next
     on_ladder = body.touches & LADDER != 0
     body.vx, body.vy = vx, vy if on_ladder else body.vy
     take_step(pack, runner)
-    holds = after.ground != NONE or after.touches & LADDER != 0
+    holds = after.ground != NONE and not _nears_end_of_lift(pack.world, after)
+    holds |= after.touches & LADDER != 0
     is_elsewhere = (vx != 0 and after.x != body.x) or (on_ladder and after.y != body.y)
-    if holds and is_elsewhere and (is_harmed(body) or not is_harmed(after)):
+    if holds and is_elsewhere and (is_harmed(body) or not _ends_in_harm(pack, runner)):
         return True
     body.vx, body.vy, pack.stepped = 0.0, 0.0 if on_ladder else body.vy, False
     return False
@@ -141,6 +166,15 @@ def recover(pack: Pack, runner: Runner) -> None:
 
 
 @helper
+def _dodge(pack: Pack, runner: Runner) -> bool:
+    """To a place that is still safe once the danger has come; or failing that, for a while."""
+    pack.extra_linger = WATCH_AHEAD
+    has_begun = escape(pack, runner, math.inf)
+    pack.extra_linger = 0
+    return has_begun or escape(pack, runner, math.inf)
+
+
+@helper
 def watch_movers(pack: Pack, runner: Runner) -> bool:
     """Halt for a lift or a hazard that is about to cross its walk. True if it has to dodge one."""
     world, graph, trial = pack.world, pack.graphs[runner.graph], pack.trial
@@ -163,7 +197,7 @@ def watch_movers(pack: Pack, runner: Runner) -> bool:
             runner.halted = math.isnan(aim) and not math.isnan(intent)
             return False
     runner.halted = False
-    return escape(pack, runner, math.inf)
+    return _dodge(pack, runner)
 
 
 @helper

@@ -24,7 +24,7 @@ from .arrival import approach
 from .footwork import begin_hop, escape, go_toward, walk_toward
 from .goals import FLEE, INCOMPLETE, Goal, frames_from, way_from
 from .rehearsal import begin_best, consider_edge, deck_of, end_of_walk, shift_of
-from .state import MOVING, WAITING, Pack, Runner, has_time, settle, want_field
+from .state import MOVING, WAITING, Pack, Runner, has_time, is_dithering, settle, want_field
 
 RETRY_FRAMES = 3  # Between tries at a move that waits for a lift.
 PATIENCE = 600  # Frames that it waits for a mover to clear the way, before it gives a move up.
@@ -135,14 +135,15 @@ def _start_move(pack: Pack, runner: Runner, source: int, edge: int) -> bool:
     promised = frames_from(graph, goal, source, feet_x(world, runner.body))
     consider_edge(pack, runner, source, edge, promised)
     x, y = graph.points[source, 0], graph.points[source, 1]
-    return begin_best(pack, runner) or go_toward(pack, runner, x, y)
+    return begin_best(pack, runner) or (not is_dithering(runner) and go_toward(pack, runner, x, y))
 
 
 @helper
 def _take_edge(pack: Pack, runner: Runner, source: int, target: int) -> None:
     world, graph, goal = pack.world, pack.graphs[runner.graph], pack.goals[runner.goal]
     is_walk = is_neighbor(graph, source, target)
-    if is_walk and walk_toward(pack, runner, graph.points[target, 0], graph.points[target, 1]):
+    x, y = graph.points[target, 0], graph.points[target, 1]
+    if is_walk and not is_dithering(runner) and walk_toward(pack, runner, x, y):
         if runner.near_movers:
             runner.intent = end_of_walk(graph, goal, target)
         return
@@ -156,7 +157,8 @@ def _take_edge(pack: Pack, runner: Runner, source: int, target: int) -> None:
     elif has_time(pack):
         world.met_mover = False
         if is_walk:
-            started = begin_hop(pack, runner, end_of_walk(graph, goal, target))
+            x = end_of_walk(graph, goal, target)
+            started = not is_dithering(runner) and begin_hop(pack, runner, x)
             started = started or escape(pack, runner, way_from(goal, source)[0])
         else:
             started = _start_move(pack, runner, source, edge)

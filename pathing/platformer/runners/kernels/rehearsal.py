@@ -55,7 +55,7 @@ from .state import Pack, Runner
 UNKNOWN, OFF_GRAPH = 1e12, 2e12
 UNSAFE = NONE - 1
 FLIPS_LATE, FLIPS_EARLY, NEVER_FLIPS = range(3)
-LINGER = 16  # Frames for which a landing near a mover has to stay safe.
+LINGER = 16  # Frames for which a landing near a mover, or just over a hazard, has to stay safe.
 GOOD_ENOUGH = 0.5  # Frames over the plan's, within which it looks for no better take-off.
 RUN_UPS = 6  # Take-offs that it tries: where it is, at the node, and a step or two to each side.
 WALK_AHEAD = 12  # Nodes past a landing that it may steer for.
@@ -91,10 +91,10 @@ def _play(pack: Pack, runner: Runner, move: Move, flip: int, lifts_early: bool) 
     if not play_out(world, graph.abilities, trial, pack.played):
         return UNSAFE
     node = locate(world, graph, trial)
-    if is_near_movers(world, trial, GROUND_GAP):
+    if trial.over_hazard or is_near_movers(world, trial, GROUND_GAP):
         copy_body(trial, pack.next)
         pack.stepped = False
-        if is_in_danger(world, graph, pack.next, math.nan, LINGER):
+        if is_in_danger(world, graph, pack.next, math.nan, LINGER + pack.extra_linger):
             return UNSAFE
     return node
 

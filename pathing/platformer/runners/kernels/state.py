@@ -10,6 +10,7 @@ from .goals import POINT, Goal
 IDLE, PLANNING, MOVING, WAITING, STUCK, ARRIVED, UNREACHABLE = range(7)  # A runner's state.
 PATH_CHANGED, WAYPOINT_REACHED, GOT_STUCK, TARGET_REACHED, FINISHED = 1, 2, 4, 8, 16  # Its events.
 STANDS, WALKS, JUMPS, FALLS, CLIMBS, RIDES = range(6)  # A runner's motion.
+DITHER_STEPS = 8  # A few more than any take-off needs for finding its place.
 
 
 class Runner(Struct):
@@ -57,6 +58,7 @@ class Runner(Struct):
     stalled: int  # Frames for which it has been near:
     stall_x: float
     stall_y: float
+    stalled_steps: int  # That it has taken in those frames.
     # For keeping apart.
     side: int
     shuffles: int
@@ -105,6 +107,7 @@ class Pack(Struct):
     best_node: int
     best_meets_mover: bool
     landing: int
+    extra_linger: int  # More frames for which a landing has to stay safe, during a dodge.
     meets_mover: bool
 
 
@@ -135,6 +138,12 @@ def settle(runner: Runner, goal: Goal, node: int, reached: bool) -> None:
     finish(runner, goal, reached)
     runner.settled, runner.home_node, runner.home_x, runner.home_y = True, node, goal.x, goal.y
     runner.side = runner.shuffles = 0
+
+
+@inline
+def is_dithering(runner: Runner) -> bool:
+    """Whether its steps get it nowhere, as when the engine pushes it back from a tile's corner."""
+    return runner.stalled_steps > DITHER_STEPS
 
 
 @inline

@@ -1,0 +1,66 @@
+"""Agents neither come to harm nor dither at corners, brinks and the ends of lifts."""
+
+import arcade
+import pytest
+
+from benchmarks.platformer import levels
+
+from .game import Game
+from .test_lifts import GULF
+
+
+def test_a_walker_does_not_follow_a_jumping_player_off_the_end_of_a_lift():
+    game = Game(GULF)
+    game.scene.add_lift((5, 1), (8, 1), 3)
+    lift, player = game.scene.lifts[0], game.sprite((0, 0))
+    agent = game.agent((lift.center_x, lift.top), speed=6, jump_speed=0).chase(player)
+    for _ in range(200):  # It hangs back, just about to come down on the lift.
+        levels.stand(player, (lift.center_x - 75, lift.top + 90))
+        player.velocity = 5 + lift.change_x, 0
+        game.play(1)
+    assert agent.sprite.bottom == pytest.approx(lift.top, abs=1)
+
+
+@pytest.mark.parametrize("start", range(3))
+def test_chasers_do_not_step_aside_onto_a_corner_and_sink_into_lava(start):
+    game = Game("~~### #####")
+    player = game.sprite((112, 128))
+    agents = [game.agent((250 + start, 128), speed=6).chase(player) for _ in range(4)]
+    game.play(100)
+    assert min(agent.position[0] for agent in agents) < 135
+
+
+def test_it_gets_off_the_round_corner_of_a_tile():
+    game = Game(levels.scene_of_map(levels.map_path("map2_level_1")))
+    agent = game.agent("a", sprite=game.sprite((813, 634.1), "slime"), speed=3)
+    assert game.send(agent, (1504, 192), 600) and "stuck" not in game.statuses
+
+
+@pytest.mark.parametrize("speed", [1, 1.95])
+def test_it_dodges_a_lift_inland_and_not_to_the_tip_of_its_ledge(speed):
+    game = Game("..... .#### ..... ~~~~~")
+    game.scene.add_lift((0, 7), (0, 2), speed)
+    agent = game.agent("a", sprite=game.sprite((74, 192), "alien"), speed=4)
+    game.play(400)
+    assert agent.sprite.left > 55
+
+
+def test_a_queue_for_a_lift_is_waiting_and_not_stuck():
+    game = Game("a.............b ####.........## ~~~~~~~~~~~~~~~")
+    game.scene.add_lift((12, 1), (4, 1), 0.5)
+    player = game.sprite("b")
+    agents = [game.agent("a", speed=2).chase(player) for _ in range(4)]
+    game.play(450)
+    assert {agent.status for agent in agents} == {"waiting"} and "stuck" not in game.statuses
+
+
+def test_every_one_of_a_crowd_of_wanderers_gets_a_turn():
+    game = Game(["." * 200, "#" * 200])
+    sprites = [arcade.SpriteSolidColor(30, 30, 30 + 20 * at, 80) for at in range(600)]
+    for sprite in sprites:
+        game.nav.add_agent(sprite, speed=5, jump_speed=20).wander(pause=0, distance=100)
+    moved = set()
+    for _ in range(600):
+        game.nav.update()
+        moved.update(sprite for sprite in sprites if sprite.change_x)
+    assert len(moved) > 500
