@@ -1,6 +1,7 @@
-"""Counts the jumps that agents miss in the unmodified engine, and tours `map_with_ladders`.
+"""Counts the jumps that agents miss in the unmodified engine, or tours `map_with_ladders`.
 
 python -m benchmarks.platformer.jumps [--seed N] [--jumps N]
+python -m benchmarks.platformer.jumps --tour
 """
 
 import argparse
@@ -162,22 +163,33 @@ def tour(numbers):
     return reached, len(ledges)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jumps", type=int, default=10_000)
-    options = parser.parse_args()
-    chance, counts = random.Random(options.seed), {}
-    for name, scene in scenes(options.seed):
+def print_jumps(seed, jumps):
+    chance, counts = random.Random(seed), {}
+    for name, scene in scenes(seed):
         counts.setdefault(name, Counter()).update(run_errands(scene, chance).counts)
-        if sum(each["jumps"] for each in counts.values()) >= options.jumps:
+        if sum(each["jumps"] for each in counts.values()) >= jumps:
             break
     columns = ["jumps", "missed", "hurt", "timed out"]
     rows = ([name, *(f"{each[column]:,}" for column in columns)] for name, each in counts.items())
     header = ["Levels", "Jumps", "Missed", "Hurt otherwise", "Errands that timed out"]
     print_table("Jumps in the real engine", header, rows)
+
+
+def print_tour():
     rows = ((", ".join(map(str, each)), "{} of {}".format(*tour(each))) for each in NUMBERS)
     print_table("`map_with_ladders`", ["Body, gravity, speed, jump", "Ledges reached"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jumps", type=int, default=2000)
+    parser.add_argument("--tour", action="store_true")
+    options = parser.parse_args()
+    if options.tour:
+        print_tour()
+    else:
+        print_jumps(options.seed, options.jumps)
 
 
 if __name__ == "__main__":

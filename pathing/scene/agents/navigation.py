@@ -41,17 +41,21 @@ class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
 
     @property
     def time(self) -> float:
-        """Seconds played."""
+        """Seconds of game time that its updates have added up to."""
         return self._director.clock.time
 
     @property
     def reload_error(self) -> LevelError | None:
-        """Why the latest save was not loaded."""
+        """Why the latest save of the level was not loaded, or `None` if it was."""
         return self._reloads.error
 
     @property
     def timings(self) -> dict[str, float]:
-        """Milliseconds that each phase of the last update took."""
+        """Milliseconds that each phase of the last update took, by name.
+
+        They are `"edits"` (following the level), `"read"` (the sprites), `"plan"`, `"steer"` and
+        `"write"` (moving the sprites).
+        """
         spans = zip(PHASES, pairwise(self._marks), strict=True)
         return {phase: (ended - began) * 1000 for phase, (began, ended) in spans}
 
@@ -61,18 +65,21 @@ class BaseNavigation(EventDispatcher, ABC, Generic[AgentType]):
         """The switches for what `draw_gizmos` shows."""
 
     def draw_gizmos(self) -> None:
-        """Draw over the scene, with the camera that drew it still in use."""
+        """Draw why agents do what they do. Call it after the scene, with the same camera in use."""
         self.gizmos.draw()
 
     def reload(self) -> bool:
-        """Read the level again now. If it is broken, keep the last good one and give False."""
+        """Read the level's files again now, and return whether that worked.
+
+        If they are broken it keeps the last good level, and `reload_error` says why.
+        """
         loaded = self._reloads.reload()
         if loaded:
             self._follow_level()
         return loaded
 
     def close(self) -> None:
-        """Remove every agent, and stop watching. The sprites and the level stay."""
+        """Remove every agent, and stop watching the level's files. Sprites and the level stay."""
         self._director.close()
         self._closed = True
         if "gizmos" in vars(self):

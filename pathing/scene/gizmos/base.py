@@ -59,16 +59,19 @@ class BaseGizmos(ABC, Generic[AgentType]):
         self._picked = agent
 
     def pick(self, point: PointLike) -> AgentType | None:
-        """Pick the agent at a world point, or nobody if none is there."""
+        """Pick the agent at `point`, an `(x, y)` in the world, and return it; or `None` for nobody.
+
+        For a click, pass `camera.unproject((x, y))`.
+        """
         self._picked = self._shown.agent_at(point[:2])
         return self._picked
 
     def close(self) -> None:
-        """Let go of what is held on the graphics card."""
+        """Free what is held on the graphics card. `nav.close()` does this for you."""
         self._tools = self._picked = None
 
     def draw(self) -> None:
-        """Draw with the camera that the scene was drawn with."""
+        """The same as `nav.draw_gizmos()`."""
         if not self.enabled:
             return
         if self.panel_corner not in CORNERS:

@@ -11,10 +11,16 @@ MOTIONS = "stand", "walk", "jump", "fall", "climb", "ride"  # In the order of th
 
 
 class PlatformAgent(Agent):
-    """`PlatformNavigation.add_agent` makes one. Giving it the order that it already has is free.
+    """A sprite that finds its own way in a side view. `PlatformNavigation.add_agent` makes one.
 
-    Events follow pyglet's protocol, as in `agent.push_handlers(on_target_reached=attack)`. Each
-    handler gets the agent, after the step, so it may give a new order or kill the sprite.
+    It takes the same orders and fires the same events as a top-down agent. Giving it the order that
+    it already has changes nothing. A point stands for the floor under it, or a ladder at it.
+
+    Listen with `agent.push_handlers(on_target_reached=attack)`. Each handler gets the agent, after
+    all have moved, so it may give a new order or kill the sprite.
+
+    Attributes:
+        sprite: The sprite that it moves.
     """
 
     def __init__(self, director: Director, driver: PlatformDriver) -> None:
@@ -26,7 +32,11 @@ class PlatformAgent(Agent):
 
     @property
     def speed(self) -> float:
-        """Pixels per frame. At 0 it keeps its order, and stands still once it has landed."""
+        """Its `change_x` as it walks, in pixels per frame. It can be set.
+
+        At 0 it keeps its order, and stands still once it has landed. For any other new speed it has
+        to find its moves again, so do not change it in every frame.
+        """
         driver = self._driver
         return 0.0 if not driver.removed and driver.runner.frozen else driver.numbers.speed
 
@@ -40,7 +50,7 @@ class PlatformAgent(Agent):
 
     @property
     def jump_speed(self) -> float:
-        """The `change_y` with which it jumps."""
+        """Its `change_y` as it jumps, in pixels per frame. It can be set, as `speed` can."""
         return self._driver.numbers.jump_speed
 
     @jump_speed.setter
@@ -50,11 +60,12 @@ class PlatformAgent(Agent):
 
     @property
     def climb_speed(self) -> float:
+        """Its `change_y` on a ladder, in pixels per frame."""
         return self._driver.numbers.climb_speed
 
     @property
     def max_drop(self) -> float:
-        """Pixels; `inf` for no limit."""
+        """Pixels that it may land below where it left the ground; `math.inf` for no limit."""
         return self._driver.numbers.max_drop
 
     # State. These still answer once the agent is removed.
@@ -66,18 +77,21 @@ class PlatformAgent(Agent):
 
     @property
     def direction(self) -> str:
-        """`"left"` or `"right"`: the way that it last went."""
+        """For animation: `"left"` or `"right"`, the way that it last went."""
         return "left" if not self._driver.removed and self._driver.runner.heading < 0 else "right"
 
     @property
     def velocity(self) -> Point:
-        """Pixels per frame: the sprite's `change_x` and `change_y`."""
+        """The sprite's `(change_x, change_y)`, in pixels per frame."""
         vx, vy = self.sprite.velocity
         return vx, vy
 
     @property
     def path(self) -> list[Point] | None:
-        """The points that the middle of its body is to pass through, along each arc too."""
+        """The points that the middle of its body is to pass through, with the arcs of its jumps.
+
+        It is `None` while it has nowhere to go, or no plan yet.
+        """
         driver = self._driver
         if driver.shared_goal is None or not driver.shared_goal.struct.serial:
             return None
@@ -86,5 +100,8 @@ class PlatformAgent(Agent):
         return [(x, y + half_height) for x, y in feet.tolist()]
 
     def is_target_reachable(self) -> bool:
-        """Whether there is a way from where it is, or will land. It searches, at once."""
+        """Whether there is a way to its target from where it is, or from where it will land.
+
+        It searches at once, so do not ask it of a crowd in every frame.
+        """
         return self._driver.has_way()

@@ -26,10 +26,23 @@ ARC_STRIDE = 2  # Frames between the points of an arc that are drawn.
 
 
 class PlatformGizmos(BaseGizmos[PlatformAgent]):
-    """Draws why agents do what they do, through the active camera. It is `nav.gizmos`.
+    """What `draw_gizmos` shows in a side view. It is `nav.gizmos`.
 
-    Each switch is a plain attribute: `nav.gizmos.bodies = True`. Surfaces, ladders and lifts are
-    as the picked agent finds them, or else the oldest.
+    Each switch is a true or false attribute, as in `nav.gizmos.bodies = True`. Surfaces, ladders
+    and lifts are as the picked agent finds them, or else the oldest agent.
+
+    Attributes:
+        enabled: Whether anything is drawn. On by default.
+        surfaces: The floors that an agent can stand on. On by default.
+        ladders: Where it can climb. On by default.
+        lifts: The courses of moving platforms. On by default.
+        hazards: The hit boxes of hazards. On by default.
+        moves: The picked agent's jumps and drops. On by default.
+        paths: Agents' ways ahead, with their arcs. On by default.
+        timing: Milliseconds for each phase of `nav.update`. On by default.
+        bodies: Agents' hit boxes. Off by default.
+        panel_corner: Where the panel is: `"top right"` (the default), `"top left"`,
+            `"bottom right"` or `"bottom left"`.
     """
 
     SWITCHES = ("surfaces", "ladders", "lifts", "hazards", "moves", "paths", "bodies", "timing")

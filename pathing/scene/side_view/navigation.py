@@ -38,15 +38,21 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
     """Makes sprites walk, jump, climb and ride by the rules of `arcade.PhysicsEnginePlatformer`.
 
     Call `update` once for each update of the engine. Each of the first four arguments is a
-    `SpriteList` or a list of them, and sprites that are added to those or killed are followed.
+    `SpriteList` or a list of them. It notices sprites that you add to those lists or kill.
 
     Args:
-        walls: Solid ground.
-        ladders: While it touches one of these, a body does not fall, and can climb.
-        platforms: Solid ground that may move. The game, or its player's engine, moves it.
-        hazards: What agents never touch by choice.
-        gravity_constant: Pixels per frame, per frame.
-        seed: For `wander`. The same seed and inputs give the same run.
+        walls: Solid sprites that stay where they are: the ground, walls and ceilings.
+        ladders: Sprites to climb. While an agent touches one, it does not fall. By default none.
+        platforms: Solid sprites that may move, such as lifts and doors. Your game moves them,
+            or its player's engine does. By default none.
+        hazards: Sprites that agents keep clear of, such as spikes and lava. By default none.
+        gravity_constant: The engine's: pixels per frame that a fall speeds up by in each frame,
+            from 0.01 to 9. The default is Arcade's, 0.5.
+        seed: For the random choices of `wander`. The same seed and inputs give the same run.
+
+    Events:
+        on_reload(level): The level of `from_level` has been loaded again.
+        on_reload_failed(error): A save was broken, so the last good level stays.
     """
 
     def __init__(
@@ -74,7 +80,15 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
     def from_engine(
         cls, engine: arcade.PhysicsEnginePlatformer, *, hazards: SpriteLists = None, seed: int = 0
     ) -> Self:
-        """With the walls, ladders, platforms and gravity of an engine, as they change too."""
+        """Make one with the walls, ladders, platforms and gravity of an engine.
+
+        It follows later changes to the engine's lists and gravity.
+
+        Args:
+            engine: The `arcade.PhysicsEnginePlatformer` of your player.
+            hazards: A `SpriteList` to keep clear of, or a list of them. By default none.
+            seed: For the random choices of `wander`.
+        """
         _check_engine(engine)
         return cls(
             EngineLists(engine, hazards), gravity_constant=engine.gravity_constant, seed=seed
@@ -93,14 +107,21 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
         hazards: Names = None,
         seed: int = 0,
     ) -> Self:
-        """With the layers of a level from `load_level`, which it follows through reloads.
+        """Make one from the layers of a level. It follows the level's reloads.
 
-        Its events are `on_reload(level)` and `on_reload_failed(error)`.
+        Each of `walls`, `ladders`, `platforms` and `hazards` is the name of a layer or a group, or
+        a list of names. By default it looks for the usual names, in any case and spacing.
 
         Args:
-            watch: Reload the level whenever any of its files is saved.
-            walls, ladders, platforms, hazards: The names of layers or groups, in place of the
-                usual ones, such as "Platforms", "Ladders", "Moving Platforms" and "Don't Touch".
+            level: What `load_level` returns.
+            gravity_constant: The engine's, in pixels per frame, per frame.
+            watch: Reload the level whenever one of its files is saved. Off by default.
+            walls: Solid layers. Usually "Platforms", "Ground", "Terrain", "Floor" or "Walls".
+            ladders: Layers to climb. Usually "Ladders".
+            platforms: Solid layers that move. Usually "Moving Platforms", "Lifts" or "Elevators".
+            hazards: Layers to keep clear of. Usually "Don't Touch", "Dangers", "Hazards", "Spikes"
+                or "Lava".
+            seed: For the random choices of `wander`.
         """
         names = {"walls": walls, "platforms": platforms, "ladders": ladders, "hazards": hazards}
         return cls(LevelLayers(level, names, watch), gravity_constant=gravity_constant, seed=seed)
@@ -109,23 +130,30 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
 
     @property
     def walls(self) -> list[arcade.SpriteList[Any]]:
+        """Its sprite lists of solid ground, in a new list that suits an engine's `walls`."""
         return list(self._source.lists()["walls"])
 
     @property
     def ladders(self) -> list[arcade.SpriteList[Any]]:
+        """Its sprite lists of ladders, in a new list that suits an engine's `ladders`."""
         return list(self._source.lists()["ladders"])
 
     @property
     def platforms(self) -> list[arcade.SpriteList[Any]]:
+        """Its sprite lists of moving platforms, in a new list."""
         return list(self._source.lists()["platforms"])
 
     @property
     def hazards(self) -> list[arcade.SpriteList[Any]]:
+        """Its sprite lists of hazards, in a new list."""
         return list(self._source.lists()["hazards"])
 
     @property
     def gravity_constant(self) -> float:
-        """It can be set. One that was made from an engine follows the engine's."""
+        """Pixels per frame, per frame. It can be set, unless it was made by `from_engine`.
+
+        One that was made from an engine follows that engine's gravity, so set it there.
+        """
         return self._gravity
 
     @gravity_constant.setter
@@ -149,16 +177,20 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
     ) -> PlatformAgent:
         """Make a sprite an agent, until it is killed or the agent is removed.
 
-        Agents with the same hit box and the same numbers share one graph of moves.
+        Speeds are in pixels per frame, as `change_x` and `change_y` are. Agents with the same hit
+        box and the same speeds share their moves, so pick speeds from a few values.
 
         Args:
-            speed: Its `change_x` as it walks, in pixels per frame.
-            jump_speed: Its `change_y` as it jumps. 0 makes a walker.
-            climb_speed: Its `change_y` on a ladder: by default its `speed`. With 0 it never climbs.
+            sprite: An `arcade.Sprite`. Its own hit box decides where it fits.
+            speed: Its `change_x` as it walks, up to 40. Arcade's tutorial has 5.
+            jump_speed: Its `change_y` as it jumps, up to 100. Arcade's tutorial has 20. With 0 it
+                is a walker, which turns at ledges.
+            climb_speed: Its `change_y` on a ladder. By default its `speed`. With 0 it never climbs.
             max_drop: Pixels that it may land below where it left the ground. By default there is
-                no limit, except that a walker takes no drop at all.
-            engine: The sprite's own. We then only set `change_x` and `change_y`, as keys would,
-                and the game updates that engine after `update`. Otherwise we move the sprite.
+                no limit, but a walker takes no drop of more than a step.
+            engine: An `arcade.PhysicsEnginePlatformer` made for this sprite. We then only set
+                `change_x` and `change_y`, as keys would, and your game updates that engine after
+                `update`. By default we move the sprite ourselves, which is far quicker.
         """
         self._check_new_agent(sprite)
         if not hasattr(sprite, "change_y"):
@@ -199,7 +231,13 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
                 )
 
     def agents_near(self, point: PointLike, distance: float = 0) -> list[PlatformAgent]:
-        """The agents whose hit boxes' bounds come within `distance` of a point, nearest first."""
+        """The agents near a point, nearest first.
+
+        Args:
+            point: An `(x, y)` in the world, in pixels.
+            distance: Pixels from the point to the box round an agent's hit box. The default, 0,
+                gives the agents that cover the point.
+        """
         point = as_point(point, "point")
         distance = as_number(distance, "distance", zero=True, infinite=True)
         drivers = self._stage.sync.drivers
@@ -211,11 +249,15 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
         return [drivers[slot].owner.agent for slot in slots[np.lexsort((apart, gaps[slots]))]]
 
     def agent_at(self, point: PointLike) -> PlatformAgent | None:
-        """The agent whose body covers a point."""
+        """The agent whose body covers `point`, an `(x, y)` in the world, or `None`."""
         return next(iter(self.agents_near(point)), None)
 
     def update(self) -> None:
-        """Play one frame of the engine."""
+        """Move every agent by one frame of the engine, and fire their events.
+
+        Call it after your player's engine and any `scene.update()`. It takes no `delta_time`, as
+        the engine takes none: for `time` and for pauses, a frame counts as 1/60 of a second.
+        """
         if self._closed:
             return
         clock, planner, (_, sync, targets) = time.perf_counter, self._planner, self._stage

@@ -36,9 +36,25 @@ class ShownFromAbove(Shown, Protocol):
 
 
 class Gizmos(BaseGizmos[NavigationAgent]):
-    """Draws why agents do what they do, through the active camera. It is `nav.gizmos`.
+    """What `draw_gizmos` shows in a top-down game. It is `nav.gizmos`.
 
-    Each switch is a plain attribute: `nav.gizmos.flow = True`.
+    Each switch is a true or false attribute, as in `nav.gizmos.flow = True`.
+
+    Attributes:
+        enabled: Whether anything is drawn. On by default.
+        grid: The borders of cells. On by default.
+        blocked: Walls, and cells under obstacles. On by default.
+        costs: Ground that costs more or less than 1. On by default.
+        terrain: Named ground. On by default.
+        links: The ends of each link. On by default.
+        paths: Agents' ways ahead. On by default.
+        timing: Milliseconds for the latest search and each phase of `nav.update`. On by default.
+        regions: A colour for each area that is joined on foot. Off by default.
+        flow: The flow field that the picked agent shares with others. Off by default.
+        bodies: Agents' circles and velocities. Off by default.
+        visited: The cells that the latest search reached. Off by default.
+        panel_corner: Where the panel is: `"top right"` (the default), `"top left"`,
+            `"bottom right"` or `"bottom left"`.
     """
 
     SWITCHES = (
