@@ -163,8 +163,11 @@ class Board:
         """The tile whose outline holds a point, or `None` if the point is off the board.
 
         Args:
-            point: `(x, y)` in the world, in pixels, such as a sprite's position.
+            point: `(x, y)` in the world, in pixels, such as a sprite's position or what a camera's
+                `unproject` gives.
         """
+        if isinstance(point, tuple) and len(point) == 3:  # Arcade's cameras give a Vec3.
+            point = point[:2]
         return self._current().layout.tile_at(as_point(point, "point"))
 
     def center_of(self, tile: Tile) -> Point:

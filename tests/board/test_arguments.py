@@ -98,6 +98,10 @@ def test_tiles_come_in_any_collection_and_go_out_as_plain_tuples():
         assert repr(path) == "[(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0)]"
 
 
+def test_a_point_may_come_from_a_camera():
+    assert Board(OPEN, tile_size=10).tile_at((25.0, 15.0, 0.0)) == (2, 1)
+
+
 def test_the_games_arrays_and_the_boards_are_apart():
     blocked = np.zeros((2, 2), bool)
     board = Board(blocked)
