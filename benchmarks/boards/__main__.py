@@ -19,6 +19,7 @@ SIZES = (80, 50), (256, 256)
 QUERIES = 200
 MOVES, UNITS, RADIUS = 6, 20, 10
 DIAGONAL_COST = 1.5
+LONG_PASS = 0.3  # Seconds.
 
 
 class Case:
@@ -56,13 +57,14 @@ def board_of(costs: Costs, **options: object) -> pathing.Board:
 
 
 def micros(query: Callable[..., object], arguments: Sequence[tuple]) -> float:
-    """The mean time of a call, in the best of five passes."""
+    """The mean time of a call, in the best of five passes, or in one that is long enough."""
 
     def ask_all() -> None:
         for each in arguments:
             query(*each)
 
-    return best_of(5, ask_all) / len(arguments) * 1e6
+    first = seconds(ask_all)
+    return (first if first > LONG_PASS else min(first, best_of(4, ask_all))) / len(arguments) * 1e6
 
 
 def ratio_rows(timed: Iterator[tuple[list[str], list[float]]]) -> Iterator[list[str]]:
@@ -159,7 +161,7 @@ TABLES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES, help="these tables")
-    parser.add_argument("--seed", type=int, default=0, help="for the maps and the queries")
+    parser.add_argument("--seed", type=int, default=1, help="for the maps and the queries")
     options = parser.parse_args()
     pathing.warm_up(game="turn_based")
     for name in options.only:
