@@ -19,11 +19,7 @@ WANDER_PAUSE = (0.0, 0.8)  # The least and most seconds between strolls, by defa
 
 
 class Agent(EventDispatcher):
-    """The handle through which a game orders one sprite about. Repeating an order is free.
-
-    Events follow pyglet's protocol, as in `agent.push_handlers(on_target_reached=attack)`. Each
-    handler gets the agent, after the step, so it may give a new order or kill the sprite.
-    """
+    """The orders and state that top-down and side-view agents share."""
 
     event_types = [*EVENTS, *ORDER_EVENTS]  # noqa: RUF012
 
@@ -36,7 +32,10 @@ class Agent(EventDispatcher):
 
     @property
     def target_position(self) -> Point | None:
-        """Where it is going, or what it flees. Set a point to send it there, or `None` to stop."""
+        """The point that it is going to or fleeing from, or `None`.
+
+        Set a point to send it there, or set `None` to stop it.
+        """
         return self._actor.driver.goal
 
     @target_position.setter
@@ -45,7 +44,7 @@ class Agent(EventDispatcher):
 
     @property
     def target(self) -> Any:
-        """The sprite that it is going to, following, chasing or fleeing right now, if any."""
+        """The sprite that it is going to, following, chasing or fleeing right now, or `None`."""
         return self._actor.order.target(self._actor.driver)
 
     def chase(
@@ -57,18 +56,22 @@ class Agent(EventDispatcher):
         leash: float | None = None,
         see_over: str | Iterable[str] = (),
     ) -> Self:
-        """Go after a sprite until told otherwise, or until it is killed.
+        """Go after a sprite until the next order, or until the sprite is killed.
 
         With `sight_range` or `leash` the agent keeps its earlier order, such as a patrol, for when
         it is not chasing. It then fires `on_target_spotted` and `on_target_lost`.
 
         Args:
-            stop_distance: Between the centres, along the path. By default, until the two touch.
-            sight_range: Chase only while the sprite is this near with no wall between. When it
-                goes out of sight, look where it was last seen.
-            leash: Give up this far from where the agent stood when it first saw the sprite, and
-                walk back there. After that it ignores the sprite while that is beyond the leash.
-            see_over: Names of terrain that blocks feet but not eyes, such as `"water"`.
+            sprite: What to chase. All chasers of one sprite share one search.
+            stop_distance: Stop this many pixels from it, between centres and along the path. By
+                default the agent goes on until their hit boxes overlap.
+            sight_range: Chase only while the sprite is within this many pixels, with no wall
+                between. If it goes out of sight, the agent looks where it last saw it. By default
+                the agent always knows where the sprite is.
+            leash: Give up this many pixels from where the agent stood when it first saw the sprite,
+                and walk back. It then ignores the sprite while that is beyond the leash.
+            see_over: Names of terrain that cannot be walked on but can be seen across, such as
+                `"water"`.
         """
         position_of(sprite, "sprite")
         if stop_distance is not None:
@@ -84,9 +87,12 @@ class Agent(EventDispatcher):
         return self._give(Guard(sprite, stop_distance, sight_range, leash, names, routine))
 
     def flee(self, sprite: Any, *, safe_distance: float | None = None) -> Self:
-        """Keep `safe_distance` from a sprite, measured along paths, and stay out of dead ends.
+        """Run from a sprite, and keep out of dead ends.
 
-        The default is 20 cells or 20 of its own diameters, whichever is more.
+        Args:
+            sprite: What to run from.
+            safe_distance: It rests once the sprite would have to walk this many pixels to reach it.
+                The default is 20 cells or 20 of its own widths, whichever is more.
         """
         position_of(sprite, "sprite")
         if safe_distance is None:
@@ -94,7 +100,13 @@ class Agent(EventDispatcher):
         return self._give(Flee(sprite, as_number(safe_distance, "safe_distance")))
 
     def patrol(self, points: Iterable[PointLike], *, loop: bool = True, wait: float = 0) -> Self:
-        """Visit points in turn. At each, `on_target_reached` fires and it waits `wait` seconds."""
+        """Visit some points in turn. `on_target_reached` fires at each.
+
+        Args:
+            points: The `(x, y)` of each stop.
+            loop: Start again after the last. To repeat a patrol that has ended, call `stop` first.
+            wait: Seconds to stand at each stop.
+        """
         wait = as_number(wait, "wait", zero=True)
         return self._give(Patrol(as_points(points, "points"), bool(loop), wait))
 
@@ -105,12 +117,15 @@ class Agent(EventDispatcher):
         around: PointLike | None = None,
         pause: float | tuple[float, float] | None = None,
     ) -> Self:
-        """Stroll from one random place to the next.
+        """Walk from one random place to the next.
 
         Args:
-            distance: The longest stroll. By default 10 cells or 10 of its own diameters.
-            around: A home. It stays within `distance` of this point.
-            pause: Seconds between strolls, or the least and the most. By default up to 0.8.
+            distance: The longest walk, in pixels. The default is 10 cells or 10 of its own widths,
+                whichever is more.
+            around: A home point. Every walk stays within `distance` of it, though the agent may
+                step outside to pass another.
+            pause: Seconds to stand between walks, or a pair for the least and the most. The default
+                is `(0, 0.8)`.
         """
         if distance is None:
             distance = self._actor.driver.body_lengths(WANDER_LENGTHS)
@@ -123,10 +138,11 @@ class Agent(EventDispatcher):
         )
 
     def stop(self) -> Self:
+        """Drop its order and stand. Other agents can still push it aside."""
         return self._give(Order())
 
     def remove(self) -> None:
-        """Stop being an agent. The sprite stays; `sprite.kill()` does this too."""
+        """Stop being an agent, and leave the sprite as it is. Killing the sprite also does this."""
         self._director.remove(self._actor)
 
     def _give(self, order: Order) -> Self:
@@ -137,10 +153,12 @@ class Agent(EventDispatcher):
 
     @property
     def position(self) -> Point:
+        """The centre of its body. With most art this is a little below the sprite's position."""
         return self._actor.driver.position
 
     @property
     def status(self) -> Status:
+        """What it is doing, or why it is not moving: a `Status`."""
         status = self._actor.driver.status
         return self._actor.order.status_at_rest(status) if status in AT_REST else status
 
@@ -149,7 +167,7 @@ class Agent(EventDispatcher):
         return self._actor.driver.finished and not self._actor.order.goes_on()
 
     def is_target_reached(self) -> bool:
-        """Whether it is at its target, or has settled against others that are."""
+        """Whether it is at its target, or at the edge of a group that has gathered there."""
         return self._actor.driver.reached
 
     # pyglet has two ways to add a handler. Both have to tell the driver what to report.

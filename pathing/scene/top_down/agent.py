@@ -21,10 +21,29 @@ DIRECTIONS = {1: "right", 1j: "up", -1: "left", -1j: "down"}
 
 
 class NavigationAgent(Agent):
-    """`Navigation.add_agent` makes one. Giving it the order that it already has is free.
+    """One sprite of a top-down game, which you give orders. `Navigation.add_agent` makes it.
 
-    Events follow pyglet's protocol, as in `agent.push_handlers(on_target_reached=attack)`. Each
-    handler gets the agent, after the step, so it may give a new order or kill the sprite.
+    An order lasts until the next one. Giving the same order again changes nothing, so you may give
+    it in every tick. Each order returns the agent, so that calls can be chained.
+
+    Add a handler with `agent.push_handlers(on_target_reached=attack)`. It gets the agent, and runs
+    at the end of the update, so it may give a new order or kill the sprite. The first six events
+    fire in the order below. Once a handler changes the order, that agent's other events are
+    dropped.
+
+    Attributes:
+        sprite: The sprite that it moves.
+
+    Events:
+        on_path_changed: It takes a new path.
+        on_waypoint_reached: It reaches a corner of its path, or the end.
+        on_stuck: Its status becomes `"stuck"`.
+        on_link_reached: It reaches the start of a link. Return `True` to move it across yourself,
+            and call `finish_link` when you have.
+        on_target_reached: It arrives.
+        on_navigation_finished: It arrives, or gets as near as it can, or its target is killed.
+        on_target_spotted, on_target_lost: A chaser with a `sight_range` or a `leash` starts the
+            chase, or gives it up.
     """
 
     def __init__(self, director: Director, driver: CrowdDriver) -> None:
@@ -35,13 +54,16 @@ class NavigationAgent(Agent):
     # Orders.
 
     def go_to(self, target: Any, *, stop_distance: float | None = None) -> Self:
-        """Walk to a point or a sprite, or to the nearest by path of several.
-
-        A solid sprite, such as a building, is reached at its edge. `target` then says which sprite
-        it chose. It chooses again if that one is killed or walled in.
+        """Walk to a point or a sprite, or to the nearest of several.
 
         Args:
-            stop_distance: Stop this far from the point, or from the sprite's centre.
+            target: A point, a sprite, or a list of either. Of a list it picks the one with the
+                cheapest path, and picks again if that one is killed or walled in. `agent.target` is
+                the sprite that it picked. A solid sprite, such as a building, is reached at its
+                edge. Once it has arrived, it does not follow a sprite that moves on: use `chase`
+                for that.
+            stop_distance: Stop this many pixels from the point, or from the sprite's centre. By
+                default it goes right to a point, and touches a sprite.
         """
         if stop_distance is not None:
             stop_distance = as_number(stop_distance, "stop_distance", zero=True)
@@ -51,7 +73,13 @@ class NavigationAgent(Agent):
         return self._give(GoNear(options[0], stop_distance) if stop_distance else GoTo(options[0]))
 
     def follow(self, sprite: Any, *, near: float, far: float) -> Self:
-        """Keep a sprite company, between `near` and `far` from it, and out of its way."""
+        """Stay with a sprite, as a companion does, and keep out of its way and out of doors.
+
+        Args:
+            sprite: The leader.
+            near: It backs off if the leader is nearer than this, in pixels between their centres.
+            far: It catches up if the leader is farther than this.
+        """
         position_of(sprite, "sprite")
         near, far = as_number(near, "near", zero=True), as_number(far, "far")
         if near > far:
@@ -59,7 +87,10 @@ class NavigationAgent(Agent):
         return self._give(Follow(sprite, near, far))
 
     def follow_path(self, points: Iterable[PointLike]) -> Self:
-        """Walk exactly these points in turn. There is no search: only physics can stop it."""
+        """Walk through exactly these `points`, in turn.
+
+        There is no search, and walls and other agents do not stop it. Only pymunk can.
+        """
         return self._give(FollowPath(as_points(points, "points")))
 
     def hold(self) -> Self:
@@ -70,12 +101,12 @@ class NavigationAgent(Agent):
 
     @property
     def slot(self) -> int:
-        """Its row in the arrays of `Navigation.crowd`, until another agent is removed."""
+        """Its row in the arrays of `Navigation.crowd`. It may change when any agent is removed."""
         return self._driver.slot
 
     @property
     def speed(self) -> float:
-        """Pixels per second. At 0 it stands still and keeps its order."""
+        """Its top speed, in pixels per second. Set it to 0 to freeze it: it keeps its order."""
         return self._driver.arrays.speed.item(self.slot)
 
     @speed.setter
@@ -84,6 +115,7 @@ class NavigationAgent(Agent):
 
     @property
     def radius(self) -> float:
+        """The radius of its body, in pixels. You can set it."""
         return self._driver.radius
 
     @radius.setter
@@ -92,9 +124,9 @@ class NavigationAgent(Agent):
 
     @property
     def priority(self) -> float | None:
-        """Of two agents, the one with the lower priority gives way. `None` counts as 0.
+        """When two agents meet, the one with the lower priority gives way. You can set it.
 
-        With equal priorities the smaller body gives way.
+        `None` counts as 0. With equal priorities the smaller body gives way.
         """
         return self._driver.settings.priority
 
@@ -105,7 +137,7 @@ class NavigationAgent(Agent):
 
     @property
     def team(self) -> Hashable:
-        """Any name or number, or `None`. Two of different teams never push or pass through."""
+        """Any name or number, or `None` for no team. You can set it."""
         return self._driver.settings.team
 
     @team.setter
@@ -115,6 +147,7 @@ class NavigationAgent(Agent):
 
     @property
     def flying(self) -> bool:
+        """Whether it was added as a flier."""
         return self._driver.record.flies
 
     @property
@@ -125,6 +158,7 @@ class NavigationAgent(Agent):
 
     @property
     def terrain_costs(self) -> dict[str, float] | None:
+        """A copy of the terrain costs that it was added with, or `None`."""
         costs = self._driver.record.terrain_costs
         return dict(costs) if costs else None
 
@@ -132,25 +166,37 @@ class NavigationAgent(Agent):
 
     @property
     def velocity(self) -> Point:
-        """Pixels per second over the last update; with `move=False`, what the game should apply."""
+        """How it moved in the last update, as `(x, y)` in pixels per second.
+
+        With `move=False` this is how your game should move it. It allows for walls and other
+        agents.
+        """
         slot = self._driver.record.slot
         velocity = 0j if slot == NONE else self._driver.arrays.velocity.item(slot)
         return velocity.real, velocity.imag
 
     @property
     def heading(self) -> Point:
-        """For animation: the way that it goes, as a steady unit vector. It stays so at rest."""
+        """The way that it goes, as a steady `(x, y)` of length 1. It keeps its value at rest."""
         heading = self._driver.facing[0]
         return heading.real / abs(heading), heading.imag / abs(heading)
 
     @property
     def direction(self) -> str:
-        """For animation: `"up"`, `"down"`, `"left"` or `"right"`. It never flickers."""
+        """`"up"`, `"down"`, `"left"` or `"right"`, for picking an animation.
+
+        It keeps each value for at least 0.2 s, so that the picture does not flicker, and keeps it
+        at rest.
+        """
         return DIRECTIONS[self._driver.facing[1]]
 
     @property
     def path(self) -> Path | None:
-        """The way that it follows: as planned, or from where it is now if it shares a field."""
+        """The `Path` that it follows, or `None`.
+
+        It starts where the agent was when it planned. If many agents share a target, it starts
+        where the agent is now.
+        """
         return self._driver.planner.path_of(self._driver.record)
 
     @property
@@ -162,10 +208,11 @@ class NavigationAgent(Agent):
         return 0.0 if is_at_rest else self._driver.arrays.remaining.item(self.slot)
 
     def get_next_path_position(self) -> Point:
-        """The point to walk straight to; its own position when there is nowhere to go."""
+        """The next point to walk straight to, or its own position if it has nowhere to go."""
         return self._driver.planner.next_point(self._driver.record) or self.position
 
     def is_target_reachable(self) -> bool:
+        """Whether there is a way to its target, for a body of its size."""
         target, grid = self.target_position, self._driver.grid
         return target is not None and grid.is_reachable(
             self.position, target, radius=self.radius, terrain_costs=self.terrain_costs
@@ -175,19 +222,19 @@ class NavigationAgent(Agent):
 
     @property
     def link(self) -> Link | None:
-        """The link that it is crossing."""
+        """The `Link` that it is crossing, or `None`."""
         return self._driver.link
 
     @property
     def link_exit(self) -> Point | None:
-        """Where the link that it is crossing comes out."""
+        """The point where the link that it is crossing comes out, or `None`."""
         if self.link is None:
             return None
         exit = exit_ahead(self._driver.planner.table, self._driver.record)
         return exit.real, exit.imag
 
     def finish_link(self) -> None:
-        """Hand the agent back, wherever it now is, after `on_link_reached` returned True."""
+        """Let it walk on from where it now is, after your `on_link_reached` returned `True`."""
         driver = self._driver
         if driver.link is not None:
             driver.link = None

@@ -26,7 +26,13 @@ if TYPE_CHECKING:
 
 
 class GridManager:
-    """Owns a scene's grid. The newest one is `GridManager.instance()`."""
+    """Owns a map's grid, and keeps it in step with the level, the obstacles and the physics.
+
+    Most games make one with `from_level`, `from_tilemap` or `from_sprites`.
+
+    Args:
+        grid: A `Grid` of your own.
+    """
 
     _instance: ClassVar[GridManager | None] = None
 
@@ -46,9 +52,12 @@ class GridManager:
 
     @classmethod
     def from_level(cls, level: Level, *, cell_size: float | None = None) -> GridManager:
-        """The grid of a level from `load_level`. It follows the level's reloads.
+        """Make the grid of a level. It follows the level's reloads.
 
-        `cell_size` defaults to the tile size, or a fraction of it where obstacles need that.
+        Args:
+            level: What `load_level` returned.
+            cell_size: The width of a cell, in pixels. The default is the tile size, or a fraction
+                of it if some walls fill only part of a tile.
         """
         if not isinstance(level, Level):
             raise ValueError(f"level must be what pathing.load_level returns, not {level!r}")
@@ -66,9 +75,13 @@ class GridManager:
         *,
         cell_size: float | None = None,
     ) -> GridManager:
-        """The grid of a map from `arcade.load_tilemap`, with the scaling and offset it was given.
+        """Make the grid of a map that Arcade loaded.
 
-        `obstacles` names the layers or groups whose sprites and shapes block.
+        Args:
+            tile_map: What `arcade.load_tilemap` returned. The scaling and offset of the map and of
+                each layer count. A layer of only polygons and ellipses takes the map's.
+            obstacles: The names of the layers or groups whose sprites and shapes are walls.
+            cell_size: As for `from_level`.
         """
         return cls(grid_of_tilemap(tile_map, obstacles, cell_size))
 
@@ -76,15 +89,20 @@ class GridManager:
     def from_sprites(
         cls, walls: Sprites, *, origin: PointLike = (0, 0), cell_size: float, size: Cell
     ) -> GridManager:
-        """A grid of `size` cells, as (columns, rows), blocked wherever a wall's hit box lies.
+        """Make a grid that is blocked wherever a wall's hit box lies.
 
-        The walls are read once. For any that move or go, use `add_obstacles`.
+        Args:
+            walls: The wall sprites. They are read once, so use `add_obstacles` for any that will
+                move, come or go.
+            origin: The bottom-left corner of the grid, in pixels.
+            cell_size: The width of a cell, in pixels.
+            size: The number of cells, as `(columns, rows)`.
         """
         return cls(grid_of_sprites(walls, origin, cell_size, size))
 
     @staticmethod
     def instance() -> GridManager:
-        """The newest manager, or the last to be activated."""
+        """The newest manager, or the last one that `activate` was called on."""
         if GridManager._instance is None:
             raise RuntimeError(
                 "there is no GridManager: make one with GridManager.from_level(load_level(path)), "
@@ -97,7 +115,7 @@ class GridManager:
         GridManager._instance = self
 
     def close(self) -> None:
-        """Take its walls out of the physics, let go of its obstacles, and clear the instance."""
+        """Take its walls out of the physics, and stop following its obstacles."""
         while self._walls:
             self._walls.pop().close()
         self._obstacles.clear()
@@ -116,24 +134,28 @@ class GridManager:
         return self._grid
 
     def links_named(self, name: str) -> list[Link]:
-        """The level's links with this name in Tiled. They stay the same objects across reloads."""
+        """A list of the links that have this `name` in Tiled. A reload keeps the same objects."""
         if self._level_grid is None:
             raise ValueError("only a level's links have names: see grid.links and grid.add_link")
         self._follow_level()
         return self._level_grid.links_named(name)
 
     def add_obstacles(self, sprites: Sprites) -> None:
-        """Close the cells under a sprite, or a `SpriteList` or list of them, for every agent.
+        """Block the cells under things that move, come or go, such as doors, crates and towers.
 
-        The grid follows their moves, turns and sizes, `kill()`, and changes to the list: the very
-        next query sees each. Physics walls, and a new `hit_box`, wait for the next `update`.
+        The very next query sees each change. Physics walls, and a new `hit_box`, wait for the next
+        `update`.
+
+        Args:
+            sprites: A sprite, a `SpriteList` or a list. The grid follows their moves, turns, sizes
+                and `kill()`, and sprites that join or leave the list.
         """
         self._follow_level()
         # Walls wait for `update`, since a crate may be about to get its body.
         self._obstacles.add(sprites)
 
     def remove_obstacles(self, sprites: Sprites) -> None:
-        """Stop following sprites, even single ones of a list, and restore what lay beneath."""
+        """Stop following some `sprites`, and restore the cells under them."""
         self._follow_level()
         self._obstacles.remove(sprites)
 
@@ -145,14 +167,15 @@ class GridManager:
         friction: float = 0,
         elasticity: float = 0,
     ) -> None:
-        """Give the physics the grid's walls and rim as static shapes, which follow every change.
+        """Make the grid's walls and edges solid in pymunk. They follow every edit and reload.
 
-        Obstacles become walls too, unless they have a body of their own there. A second call for
-        the same physics changes the walls that it has.
+        Obstacles become walls too, unless they have a body of their own. Call it again to change
+        the settings.
 
         Args:
-            collision_type: The name for an engine's `add_collision_handler`. A handler gets a
-                sprite that stands for the stretch of wall. For a bare space, give a number.
+            physics: An `arcade.PymunkPhysicsEngine` or a `pymunk.Space`.
+            collision_type: The name to use in the engine's `add_collision_handler`. A handler gets
+                a sprite that stands for the stretch of wall. For a bare space, give a number.
             friction: As for a pymunk shape. At 0, bodies slide along walls freely.
             elasticity: As for a pymunk shape. At 1, a ball bounces as well as it can.
         """
@@ -169,11 +192,14 @@ class GridManager:
         self.update()
 
     def wall_mask(self, terrain_costs: TerrainCosts) -> int:
-        """The `pymunk.ShapeFilter` mask for a shape that passes the walls these costs open."""
+        """A mask for `pymunk.ShapeFilter`, for a body of your own that swims or wades.
+
+        The shape then passes through the walls that these `terrain_costs` open.
+        """
         return self._wall_kinds.mask(self.grid, terrain_costs)
 
     def update(self) -> None:
-        """Follow the level's reloads, then obstacles, then walls. `Navigation` calls this."""
+        """Catch up with reloads, obstacles and physics walls. `Navigation.update` calls this."""
         self._follow_level()
         self._obstacles.update()
         for walls in self._walls:

@@ -40,15 +40,26 @@ SHORTEST_UPDATE = 1e-9  # Less counts as none, since velocities divide by it.
 
 
 class Navigation(BaseNavigation[NavigationAgent]):
-    """Moves agents over a manager's grid. Call `update` every tick, before stepping any physics.
-
-    Its events are `on_reload(level)` and `on_reload_failed(error)`.
+    """Moves the agents of a top-down game. Call `update` once in every tick.
 
     Args:
-        manager: By default, `GridManager.instance()` as it is now.
-        physics: An engine or space whose bodies agents drive. The game goes on stepping it.
-        watch: Reload the manager's level whenever any of its files is saved.
-        seed: For `wander`. The same seed and inputs give the same run.
+        manager: The `GridManager` whose grid the agents walk on. By default, the newest one.
+        physics: An `arcade.PymunkPhysicsEngine` or a `pymunk.Space`. Agents then move through their
+            pymunk bodies. Your game still steps the physics, after `update`.
+        watch: Reload the level whenever one of its files is saved. The manager must come from
+            `GridManager.from_level`.
+        seed: For the random choices of `wander`. The same seed and inputs give the same run.
+
+    Attributes:
+        manager, watch: As given.
+        crowd: All agents at once, as NumPy arrays: `crowd.positions()`, `crowd.velocities()` and
+            `crowd.radii()` have a row for each `agent.slot`. `crowd.route_segments()` has `x0, y0,
+            x1, y1` for each stretch of path ahead.
+
+    Events:
+        on_reload(level): The level was saved, and is now in play.
+        on_reload_failed(error): A save could not be loaded, so the last good level stays. This is
+            also logged, as a warning of the logger `pathing`.
     """
 
     def __init__(
@@ -73,16 +84,16 @@ class Navigation(BaseNavigation[NavigationAgent]):
         self._sync = PositionSync(self._table, physics)
         self._reports = Reports(self._planner, self._sync, self._director)
         self._last_dt = 0.0
-        self._marks = (0.0,) * 6
         self.crowd = CrowdArrays(self._planner)
 
     @property
     def grid(self) -> Grid:
+        """The manager's `Grid`, for your own queries and edits."""
         return self.manager.grid
 
     @property
     def service(self) -> PathService:
-        """The service that agents ask. A game may use it too: `update` serves it."""
+        """The `PathService` that finds the agents' paths. You may use it too: `update` runs it."""
         return self._planner.service
 
     def add_agent(
@@ -103,27 +114,33 @@ class Navigation(BaseNavigation[NavigationAgent]):
         move: bool = True,
         body: pymunk.Body | bool | None = None,
     ) -> NavigationAgent:
-        """Make a sprite an agent, until it is killed or the agent is removed.
+        """Make a sprite an agent. It stays one until it is killed or the agent is removed.
 
         Args:
-            speed: Pixels per second.
-            radius: Of its round body. By default, half the longer side of the sprite's hit box.
-            offset: From the sprite's position to the centre of its body. By default the body is
-                centred on the hit box.
-            priority: Of two agents, the lower gives way. By default the smaller does.
-            team: Any name or number. Agents of two different teams never push or pass through
-                each other.
-            flying: It goes straight, over walls and obstacles, and avoids only other fliers.
-            acceleration: Pixels per second, per second. By default it starts and turns at once.
-            facing: Turns the sprite as it goes. Say which way its art points: `"right"`, `"up"`,
-                `"left"`, `"down"`, or degrees anticlockwise from right.
-            terrain_costs: Prices, opens or forbids named terrain for this agent.
-            ground_slows: Divides its speed by the cost of costly ground.
-            avoidance: Whether it keeps clear of other agents, and they of it.
-            move: With `False` the game moves the sprite, by `velocity` or toward
-                `get_next_path_position()`.
-            body: With `physics`, the body to drive. By default it is the sprite's in the engine,
-                or `sprite.body`, or else a new round one. `False` keeps it a plain sprite.
+            sprite: Any Arcade sprite.
+            speed: Its top speed, in pixels per second.
+            radius: The radius of its round body, in pixels. By default it is half the longer side
+                of the sprite's hit box. It is at least a hundredth of a cell.
+            offset: From the sprite's position to the centre of its body, in pixels. By default the
+                body is centred on the hit box.
+            priority: When two agents meet, the lower number gives way. By default the smaller body
+                gives way.
+            team: Any name or number. Agents of two different teams never push each other or squeeze
+                past.
+            flying: It flies straight over walls and obstacles, and avoids only other fliers.
+            acceleration: In pixels per second, per second. By default it starts, turns and stops at
+                once.
+            facing: Turns the sprite to face where it goes. Say which way the picture points:
+                `"right"`, `"up"`, `"left"`, `"down"`, or degrees anticlockwise from right. By
+                default the sprite is not turned.
+            terrain_costs: This agent's own cost for each named terrain, such as `{"water": 2}`. A
+                number opens that terrain even if it is a wall to others. `math.inf` forbids it.
+            ground_slows: Divide its speed by the cost of the ground, where that is over 1. By
+                default a cost only changes which path it takes.
+            avoidance: With `False` it walks through other agents, and they through it.
+            move: With `False` your game moves the sprite, using `agent.velocity`.
+            body: With `physics`, the pymunk body to move. By default this is the sprite's body in
+                the engine, or `sprite.body`, or else a new round one. `False` gives it no body.
         """
         settings = Settings(
             speed,
@@ -152,11 +169,11 @@ class Navigation(BaseNavigation[NavigationAgent]):
     def adopt(self, agent: NavigationAgent, position: PointLike) -> NavigationAgent:
         """Bring an agent here from another `Navigation`, as when the player changes maps.
 
-        It keeps its settings, its handlers and any order about a sprite. Orders about points are
-        dropped. The other navigation may be closed already.
-
         Args:
-            position: Where the centre of its body is to be.
+            agent: It stays the same object, and keeps its settings, its handlers and any order
+                about a sprite. Orders about points are dropped. Its old navigation may be closed
+                already.
+            position: Where to put the centre of its body.
         """
         if not isinstance(agent, NavigationAgent):
             raise TypeError(f"agent must be what Navigation.add_agent returns, not {agent!r}")
@@ -178,15 +195,19 @@ class Navigation(BaseNavigation[NavigationAgent]):
         formation: str | Iterable[PointLike] = "keep",
         match_speed: bool = True,
     ) -> None:
-        """Send agents to a point together, each to its own place round it.
+        """Send agents to a point together, in formation.
 
         The formation narrows for a door and forms up again. A place that falls in a wall moves to
-        open ground on the point's side. Repeating the call is free.
+        open ground on the same side as the point. Repeating the call changes nothing.
 
         Args:
-            formation: `"keep"` for the way they stand now; `"box"`, `"line"` or `"wedge"`, facing
-                the way they go; or an offset from the point for each agent in turn.
-            match_speed: All go at the pace of the slowest, and arrive together.
+            agents: The group. Agents that have been removed are skipped.
+            point: Where the centre of the formation is to be.
+            formation: `"keep"` keeps the shape that they stand in now. `"box"`, `"line"` and
+                `"wedge"` face the way that they travel. Or give a list of `(x, y)` offsets from the
+                point, in pixels: one for each agent, in the same order.
+            match_speed: The group goes at the speed of its slowest member, and arrives together.
+                With `False` each goes at its own speed.
         """
         actors = actors_of(agents, self._director)
         shape = as_formation(formation, len(actors))
@@ -198,9 +219,12 @@ class Navigation(BaseNavigation[NavigationAgent]):
     def agents_near(
         self, point: PointLike, distance: float = 0, *, team: Hashable = None
     ) -> list[NavigationAgent]:
-        """The agents whose bodies come within `distance` of a point, nearest first.
+        """A list of the agents near a point, nearest first.
 
-        With a `team`, only those of that team.
+        Args:
+            point: Where to look.
+            distance: In pixels, from the point to the edge of an agent's body.
+            team: List only the agents of this team. By default, list all.
         """
         centre = complex(*as_point(point, "point"))
         distance = as_number(distance, "distance", zero=True, infinite=True)
@@ -212,11 +236,15 @@ class Navigation(BaseNavigation[NavigationAgent]):
         return [records[slot].owner.agent for slot in slots[np.argsort(gaps[slots])].tolist()]
 
     def agent_at(self, point: PointLike) -> NavigationAgent | None:
-        """The agent whose body covers a point."""
+        """The agent whose body covers `point`, or `None`."""
         return next(iter(self.agents_near(point)), None)
 
     def update(self, dt: float) -> None:
-        """Play `dt` seconds."""
+        """Move every agent, and then fire their events.
+
+        Args:
+            dt: The seconds since the last update. At most 2 are played, in steps of at most 1/29 s.
+        """
         dt = min(as_number(dt, "dt", zero=True, infinite=True), LONGEST_UPDATE)
         if not self._closed:
             with cells_of(self.service.grid).lock:
@@ -247,28 +275,12 @@ class Navigation(BaseNavigation[NavigationAgent]):
         self._marks = (began, followed, read, planned, stepped, clock())
         self._director.fire_events()
 
-    @property
-    def timings(self) -> dict[str, float]:
-        """Milliseconds that each phase of the last update took."""
-        phases = ("edits", "read", "plan", "steer", "write")
-        return dict(zip(phases, (np.diff(self._marks) * 1000).tolist(), strict=True))
-
     @cached_property
     def gizmos(self) -> Gizmos:
         """The switches for what `draw_gizmos` shows."""
         from .gizmos import Gizmos  # Only now, as it imports Arcade.
 
         return Gizmos(self)
-
-    def draw_gizmos(self) -> None:
-        """Draw over the scene, with the camera that drew it still in use."""
-        self.gizmos.draw()
-
-    def close(self) -> None:
-        """Remove every agent, and stop watching. The sprites and the manager stay."""
-        super().close()
-        if "gizmos" in vars(self):
-            vars(self).pop("gizmos").close()
 
     def _follow_level(self) -> None:
         self.manager.update()

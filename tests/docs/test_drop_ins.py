@@ -6,7 +6,7 @@ from pathlib import Path
 import arcade
 import pytest
 
-FOLDER = Path(__file__).parents[1] / "docs" / "examples"
+FOLDER = Path(__file__).parents[2] / "docs" / "examples"
 WALL_LAYERS = {"tilemap": "Platforms", "wall_sprites": "Walls", "pymunk_engine": "Walls"}
 
 
