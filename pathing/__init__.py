@@ -1,6 +1,8 @@
-"""Navigation for Arcade games: Tiled levels, fast exact paths, and crowds.
+"""Navigation for Arcade games: top-down, side-view and turn-based.
 
-Each name is loaded on first use, so a game imports only the parts that it needs.
+A point is `(x, y)` in Arcade's world pixels, with y up. A cell or a tile is `(column, row)`, with
+row 0 at the bottom. Arrays are indexed `[row, column]`. Times are in seconds. A bad argument raises
+a `ValueError` or a `TypeError` that names it.
 """
 
 from importlib import import_module
@@ -71,6 +73,7 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    """Each name is loaded on first use, so a game imports only the parts that it needs."""
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = value = getattr(import_module(f".{_MODULES[name]}", __name__), name)

@@ -14,29 +14,37 @@ from .values import Point
 
 @dataclass(frozen=True)
 class LevelObject:
-    """An object from Tiled, with what its template, its tile and its class give it."""
+    """An object that was placed in Tiled, with all that its template, tile and class give it.
+
+    Attributes:
+        id, name, visible: As in Tiled.
+        class_name: Its class, which older versions of Tiled call its type.
+        layer: The name of its layer.
+        properties: A dict of its custom properties. One of the type object holds the other object's
+            `id`.
+        shape: `"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"`, `"polyline"`,
+            `"text"` or `"tile"`.
+        position: The centre of the upright box around it. For a polyline, its first point.
+        size: The width and height of that box, in pixels.
+        rotation: Degrees clockwise, as for a sprite.
+        points: Its outline, or the points of a polyline. They are already rotated.
+    """
 
     id: int
     name: str
     class_name: str
     layer: str
     shape: str
-    """rectangle, ellipse, capsule, point, polygon, polyline, text or tile."""
     position: Point
-    """The centre of the box around it; for a polyline, its first point."""
     size: Point
-    """The width and height of the upright box around it."""
     points: tuple[Point, ...]
-    """Its outline, or the points of a polyline."""
     rotation: float
-    """Degrees clockwise, as for a sprite. `points` are already turned."""
     visible: bool
     properties: dict[str, Any]
-    """An object property holds the other object's id."""
 
     @property
     def type(self) -> str:
-        """The class, by the name that it has in most of Tiled's files."""
+        """Another name for `class_name`."""
         return self.class_name
 
     def __hash__(self) -> int:

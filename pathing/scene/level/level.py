@@ -44,21 +44,22 @@ def load_level(
     ignore: Iterable[str] = (),
     costs: Mapping[str, float] | None = None,
 ) -> Level:
-    """Read a Tiled map (.tmx, .tmj or .json) and tag its obstacles. It needs no window.
+    """Read a Tiled map and find its walls. It needs no window.
 
-    A name is that of a layer, a group, a class, an object or a true property, or one tile as
-    `"tileset:id"`. A map whose walls are unmarked or unclear loads, and is refused only when a
-    grid or board is made from it.
+    The last four arguments take names. A name is that of a layer, a group, a class, an object or a
+    true property, or it is one tile, as `"tileset:id"`. A map whose walls are unmarked or unclear
+    still loads: the error comes when you make a grid or a board from it.
 
     Args:
+        path: A `.tmx`, `.tmj` or `.json` file. It may start with `:resources:`.
         scaling: Multiplies every position and size, as in `arcade.load_tilemap`.
-        obstacles: Names that block, in place of the map's marks. `()` declares open ground.
-        extra_obstacles: Names that block, as well as the map's marks.
-        ignore: Names that never block, whatever marks them.
-        costs: By name, how many times more the ground costs than ordinary ground.
+        obstacles: What blocks, in place of the map's own marks. `()` means that nothing does.
+        extra_obstacles: What blocks as well as the map's own marks.
+        ignore: What never blocks, however it is marked.
+        costs: A dict of names and costs, such as `{"Mud": 3}`. Ordinary ground costs 1.
 
     Raises:
-        LevelError: The map cannot be read, or an argument is wrong.
+        `LevelError` if the map cannot be read, or an argument is wrong.
     """
     if not isinstance(path, str | os.PathLike):
         raise LevelError(f"path must be the path of a Tiled map, not {path!r}.")
@@ -82,7 +83,12 @@ def _resolve_resource(handle: str) -> Path:
 
 
 class Level:
-    """A loaded map. Make one with `load_level`. Coordinates are world pixels, y up."""
+    """A Tiled map that `load_level` has read. Positions are in world pixels, with y up.
+
+    Attributes:
+        path: The map's file.
+        revision: How many times it has been reloaded.
+    """
 
     def __init__(self, path: Path, rules: Rules, scaling: float) -> None:
         self.path = path
@@ -102,7 +108,10 @@ class Level:
 
     @property
     def scene(self) -> arcade.Scene:
-        """A sprite list for each layer, by name. It is made on first use and survives reloads."""
+        """An `arcade.Scene` with a sprite list for each layer.
+
+        It is made when you first ask for it, and stays the same object after a reload.
+        """
         if self._scene is None:
             from .level_scene import LevelScene  # only now, as it imports Arcade
 
@@ -111,50 +120,55 @@ class Level:
 
     @property
     def objects(self) -> list[LevelObject]:
-        """The objects of every object layer, bottom layer first."""
+        """A list with a `LevelObject` for each object in the map, bottom layer first."""
         return self.contents.objects
 
     @property
     def properties(self) -> dict[str, Any]:
-        """The map's custom properties."""
+        """A dict of the map's custom properties."""
         return self.contents.map.properties
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
-        """Left, bottom, right and top."""
+        """The map's left, bottom, right and top, in pixels."""
         return self.contents.map.bounds
 
     @property
     def tile_size(self) -> tuple[float, float]:
-        """The width and height of a tile in the world, so with the level's `scaling`."""
+        """The width and height of a tile in pixels, after `scaling`."""
         return self.contents.map.projection.tile_size
 
     @property
     def background_color(self) -> Color | None:
-        """Red, green, blue and alpha, if the map sets one."""
+        """The map's background as red, green, blue and alpha, or `None`."""
         return self.contents.map.background_color
 
     @property
     def files(self) -> list[Path]:
-        """The map, tilesets, templates and images that `poll` watches."""
+        """The paths of the map and of its tilesets, templates and images."""
         return self._files.paths
 
     def ground(self, cell_size: float | None = None) -> Ground:
-        """Obstacles, costs, terrain and links on square cells. Callers share it: copy to edit.
+        """The arrays and links that a grid is made from. Copy them before you change them.
 
-        The cell size defaults to the tile size, or a fraction of it where obstacles do not fill
-        whole tiles. Raises `LevelError` if the marks are missing or unclear, or a link has no
-        ground to end on.
+        Args:
+            cell_size: As for `GridManager.from_level`.
+
+        Raises:
+            `LevelError` if the map's walls are unmarked or unclear, or a link ends in a wall.
         """
         return self.contents.ground(cell_size)
 
     def update_animation(self, delta_time: float = 1 / 60) -> None:
-        """Animate the map's layers. `scene.update_animation` does so too: call only one."""
+        """Play the animated tiles for `delta_time` seconds.
+
+        `scene.update_animation` does the same, so call only one of them.
+        """
         if self._scene:
             self._scene.update_animation(delta_time)
 
     def reload(self) -> None:
-        """Read the map again now. On a `LevelError` the last good level stays whole."""
+        """Read the map again now. If that raises `LevelError`, the last good level stays."""
         if self._reloading:
             with suppress(LevelError):  # it would be about an earlier save
                 self._advance(float("inf"))
@@ -162,10 +176,10 @@ class Level:
         self._advance(float("inf"))
 
     def poll(self) -> bool:
-        """Call every frame to follow saves. True on the frame that a new revision is in place.
+        """Follow saves, for a game with no `Navigation` that watches. Call it in every frame.
 
-        A reload takes a few milliseconds from each frame until it is done. A broken save raises
-        `LevelError` once and leaves the last good level whole.
+        A reload takes a few milliseconds of each frame until it is done, and on that frame this
+        returns `True`. A broken save raises `LevelError` once, and the last good level stays.
         """
         if self._reloading is None:
             if not self._files.changed():
