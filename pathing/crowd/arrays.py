@@ -21,11 +21,9 @@ class CrowdArrays:
     """Rows are agents' slots, which change when an agent is removed. Every array is a copy."""
 
     def __init__(self, planner: Planner) -> None:
-        self._planner, self._crowd, self._agents = (
-            planner,
-            planner.table.crowd,
-            planner.table.agents,
-        )
+        self._planner = planner
+        self._crowd = planner.table.crowd
+        self._agents = planner.table.agents
 
     def positions(self) -> Table:
         return _pairs(self._agents.game_position[: self._crowd.count])

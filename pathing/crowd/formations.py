@@ -34,10 +34,8 @@ def plan_march(
 ) -> tuple[March, Places]:
     """The march that takes a group to a point in some shape, and each member's place there."""
     point, shape, match_speed = order
-    radii, finder = (
-        table.agents.radius[[record.slot for record in records]],
-        search_state(grid).finder,
-    )
+    radii = table.agents.radius[[record.slot for record in records]]
+    finder = search_state(grid).finder
     centre, nav_graph = _find_ground(table, records, point, finder)
     if not isinstance(shape, str):
         offsets = np.array([complex(*offset) for offset in shape[: len(records)]])

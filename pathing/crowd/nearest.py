@@ -98,10 +98,8 @@ class Chooser:
                 node = locate(graph, self._table.route_start(record), self._table.radius(record))[0]
                 yield from shared.cover(np.array([node], np.int32))
             if record in batch.waiting:
-                on_choice, node = (
-                    batch.waiting[record],
-                    self._node_reached(record, nav_graph, shared),
-                )
+                on_choice = batch.waiting[record]
+                node = self._node_reached(record, nav_graph, shared)
                 self.cancel(record)
                 if node not in numbers:
                     on_choice(None)

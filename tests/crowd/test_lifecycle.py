@@ -68,12 +68,12 @@ def test_odd_ticks_and_targets_leave_the_crowd_sound(mover):
 @pytest.mark.parametrize("kind", [arcade.Sprite, arcade.BasicSprite])
 def test_a_killed_target_ends_the_chase(listen, kind):
     scene = room()
-    quarry, listed = kind(scene.player.texture, 1, *centre(20, 7)), arcade.SpriteList(lazy=True)
-    listed.append(quarry)
-    agent = scene.add(centre(1, 7)).chase(quarry)
+    target, listed = kind(scene.player.texture, 1, *centre(20, 7)), arcade.SpriteList(lazy=True)
+    listed.append(target)
+    agent = scene.add(centre(1, 7)).chase(target)
     scene.run(0.5)
     heard = listen(agent)
-    quarry.kill()
+    target.kill()
     scene.run(0.5)
     assert (heard, agent.status, agent.target, agent.velocity) == (
         ["navigation_finished"],

@@ -142,7 +142,7 @@ def test_chasers_close_in_when_those_in_front_are_killed(mover):
     assert (scene.positions() == resting).all()
 
 
-def test_a_guard_that_lost_its_quarry_has_not_reached_it(listen):
+def test_a_guard_that_lost_its_target_has_not_reached_it(listen):
     scene = Scene(np.zeros((5, 40)))
     scene.player.position = centre(6, 2)
     guard = scene.add(centre(1, 2)).chase(scene.player, sight_range=200)
@@ -171,12 +171,12 @@ def test_a_door_shut_on_a_resting_chaser_sends_it_round(mover, company):
 
 
 @pytest.mark.parametrize("count", [1, 5, 30])
-@pytest.mark.parametrize("quarry", ["body", "plain", "engine", "space"])
-def test_chasers_do_not_carry_off_a_quarry_that_can_be_pushed(quarry, count):
+@pytest.mark.parametrize("target", ["body", "plain", "engine", "space"])
+def test_chasers_do_not_carry_off_a_target_that_can_be_pushed(target, count):
     """It is a square body of the game's, or an idle agent with each kind of mover."""
-    scene = Scene(np.zeros((24, 24)), "engine" if quarry == "body" else quarry)
+    scene = Scene(np.zeros((24, 24)), "engine" if target == "body" else target)
     scene.player.position = start = centre(14, 14)
-    if quarry == "body":
+    if target == "body":
         scene.physics.add_sprite(scene.player, moment_of_inertia=math.inf, damping=0.01)
     else:
         scene.nav.add_agent(scene.player, speed=100)

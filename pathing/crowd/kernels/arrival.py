@@ -164,10 +164,8 @@ def _reach_end(crowd: Crowd, agent: int) -> None:
 def check_arrival(crowd: Crowd, agent: int, dt: float) -> None:
     """After a step: has a walking agent come to a link, or as near its goal as it will?"""
     agents, contacts = crowd.agents, crowd.agents.contacts[agent]
-    row, reach = (
-        agents.route_next[agent],
-        agents.stop_distance[agent] + 2 * diameter_of(agents, agent) + agents.speed[agent] * dt,
-    )
+    row = agents.route_next[agent]
+    reach = agents.stop_distance[agent] + 2 * diameter_of(agents, agent) + agents.speed[agent] * dt
     to_waypoint = agents.remaining[agent] - crowd.waypoints.beyond[row]
     if to_waypoint > reach and not (
         contacts & (SETTLED | PLACE_TAKEN) or agents.finished[agent] or agents.touch_normal[agent]

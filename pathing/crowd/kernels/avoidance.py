@@ -75,10 +75,8 @@ def _first_met(
     for index in range(count):
         other = crowd.neighbours.ahead[index]
         spacing = PASSING_ROOM * (agents.radius[agent] + agents.radius[other])
-        offset, closing = (
-            agents.position[other] - agents.position[agent],
-            velocity - agents.step_velocity[other],
-        )
+        offset = agents.position[other] - agents.position[agent]
+        closing = velocity - agents.step_velocity[other]
         approach, outside = dot(offset, closing), max(dot(offset, offset) - spacing**2, 0.0)
         square = approach**2 - dot(closing, closing) * outside
         if approach > 0 and square > 0 and outside < free_time * (approach + math.sqrt(square)):
@@ -125,10 +123,8 @@ def look_ahead(crowd: Crowd, agent: int) -> None:
         cost = CHANGE_COST * abs(angle - last_angle) + LEFT_COST * (angle > 0)
         if forward - cost > best:
             met, free = _first_met(crowd, agent, count, swerve, reach / speed)
-            score, here = (
-                _progress(agents, agent, met, free, forward) - cost,
-                agents.position[agent],
-            )
+            score = _progress(agents, agent, met, free, forward) - cost
+            here = agents.position[agent]
             probe = here + scaled(agents.course[agent] * swerve, SWERVE_PROBE * diameter)
             if score > best and can_walk(costmap, here, probe, agents.radius[agent]):
                 best, agents.swerve[agent] = score, swerve

@@ -99,11 +99,9 @@ def _pass_waypoint(crowd: Crowd, agent: int) -> None:
 @helper
 def _sees_past_waypoint(crowd: Crowd, agent: int) -> bool:
     agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
-    here, row, diameter = (
-        agents.position[agent],
-        agents.route_next[agent],
-        diameter_of(agents, agent),
-    )
+    here = agents.position[agent]
+    row = agents.route_next[agent]
+    diameter = diameter_of(agents, agent)
     aim, after = crowd.waypoints.position[row], crowd.waypoints.position[row + 1]
     if costmap.diagonals == NEVER:
         return norm(aim - here) < agents.radius[agent]

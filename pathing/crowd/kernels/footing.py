@@ -176,11 +176,9 @@ def head_for_ground(crowd: Crowd, agent: int, dt: float) -> None:
     else:
         aim = _porch(costmap, here, aim, agents.radius[agent])
     agents.preferred_velocity[agent] = scaled(limited(aim - here, speed * dt), 1 / dt)
-    agents.course[agent], agents.stall_time[agent], agents.queue_time[agent] = (
-        unit(aim - here),
-        0,
-        0,
-    )
+    agents.course[agent] = unit(aim - here)
+    agents.stall_time[agent] = 0
+    agents.queue_time[agent] = 0
     agents.awake[agent] = agents.preferred_velocity[agent] != 0
     if can_walk(costmap, here, here, agents.radius[agent]):
         agents.footing[agent], agents.needs_route_check[agent] = ON_GROUND, True

@@ -64,10 +64,8 @@ def _dodge(agents: Agents, agent: int, other: int, toward: complex) -> None:
     )
     track = track * agents.swerve[other] - agents.preferred_velocity[agent]
     if dot(track, toward) < 0 and not is_fixed(agents, agent):
-        left, spacing = (
-            scaled(to_left(track), 1 / norm(track)),
-            agents.radius[agent] + agents.radius[other],
-        )
+        left = scaled(to_left(track), 1 / norm(track))
+        spacing = agents.radius[agent] + agents.radius[other]
         miss = dot(agents.position[agent] - agents.position[other], left)
         side = math.copysign(1.0, miss + KEEP_RIGHT * spacing)
         agents.sidestep[agent] += scaled(left, side * max(spacing - side * miss, 0.0) / DODGE_TIME)
@@ -82,11 +80,9 @@ def _limit_speed(
     allowed = max(
         max(dot(agents.step_velocity[other], toward), 0.0) + gap * (1 / CLOSING_TIME), least
     )
-    limits.limited[row], limits.limit_normals[row], limits.limit_speeds[row] = (
-        agent,
-        toward,
-        allowed,
-    )
+    limits.limited[row] = agent
+    limits.limit_normals[row] = toward
+    limits.limit_speeds[row] = allowed
     limits.limit_count += 1
     return dot(agents.steered_velocity[agent], toward) - allowed
 
@@ -189,10 +185,8 @@ def _push_apart(
 def _meet(crowd: Crowd, first: int, second: int, toward: complex, apart: float) -> None:
     agents, pairs = crowd.agents, crowd.neighbours
     verdict, kind = judge(crowd, first, second, toward)
-    spacing, full = (
-        _spacing(crowd, first, second, kind),
-        agents.radius[first] + agents.radius[second],
-    )
+    spacing = _spacing(crowd, first, second, kind)
+    full = agents.radius[first] + agents.radius[second]
     if spacing < full and apart < full * (1 - LEAN):
         agents.contacts[first] |= SQUEEZING
         agents.contacts[second] |= SQUEEZING
@@ -275,10 +269,8 @@ def _give_ground(crowd: Crowd, agent: int, step: complex) -> complex:
     made = step_end(crowd, agent, here + step) - here
     lost = step - made
     if norm(lost) > REST_OVERLAP * diameter_of(crowd.agents, agent) and norm(made) < norm(lost) / 2:
-        left, right = (
-            step_end(crowd, agent, here + to_left(lost)) - here,
-            step_end(crowd, agent, here - to_left(lost)) - here,
-        )
+        left = step_end(crowd, agent, here + to_left(lost)) - here
+        right = step_end(crowd, agent, here - to_left(lost)) - here
         if abs(norm(left) - norm(right)) > norm(lost) / 2:
             return left if norm(left) > norm(right) else right
     return made

@@ -115,10 +115,8 @@ def _pair_all_round(crowd: Crowd, index: int) -> None:
                 and dot(offset, offset) < reach * reach
                 and neighbours.count < len(neighbours.firsts)
             ):
-                neighbours.firsts[neighbours.count], neighbours.seconds[neighbours.count] = (
-                    agent,
-                    other,
-                )
+                neighbours.firsts[neighbours.count] = agent
+                neighbours.seconds[neighbours.count] = other
                 neighbours.count += 1
 
 

@@ -69,10 +69,8 @@ def _by_progress(crowd: Crowd, first: int, second: int, toward: complex) -> tupl
         return lesser(agents.remaining[second], agents.remaining[first]), together
     if dot(agents.course[first], agents.course[second]) >= 0:  # The one behind gives way.
         return lesser(0, dot(agents.course[first] + agents.course[second], toward)), True
-    waits, other_waits = (
-        agents.stall_time[first] > WAITING_TIME,
-        agents.stall_time[second] > WAITING_TIME,
-    )
+    waits = agents.stall_time[first] > WAITING_TIME
+    other_waits = agents.stall_time[second] > WAITING_TIME
     return lesser(other_waits, waits), False  # Of two that meet, one that is waiting anyway does.
 
 

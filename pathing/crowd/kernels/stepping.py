@@ -119,11 +119,9 @@ def _steer(crowd: Crowd) -> None:
 def _ease(agents: Agents, agent: int, dt: float) -> complex:
     """Among others, an agent changes its velocity gradually, so that a crowd does not twitch."""
     velocity, wanted = agents.steered_velocity[agent], agents.preferred_velocity[agent]
-    course, last, blend = (
-        agents.course[agent],
-        agents.desired_velocity[agent],
-        dt / (dt + STEERING_TIME),
-    )
+    course = agents.course[agent]
+    last = agents.desired_velocity[agent]
+    blend = dt / (dt + STEERING_TIME)
     if agents.barred_time[agent] > 0 and agents.stall_time[agent] > CIRCLING_TIME:
         velocity = 0j  # With no way past, it waits rather than jostles.
     if velocity == wanted and not (
@@ -172,11 +170,9 @@ def _move(crowd: Crowd, dt: float) -> None:
         agents.awake[agent] |= agents.push[agent] != 0 or agents.sidestep[agent] != 0
         if not agents.awake[agent] or agents.activity[agent] in (ON_LINK, HOLDING):
             continue
-        start, velocity, last = (
-            agents.position[agent],
-            _ease(agents, agent, dt),
-            agents.desired_velocity[agent],
-        )
+        start = agents.position[agent]
+        velocity = _ease(agents, agent, dt)
+        last = agents.desired_velocity[agent]
         if agents.acceleration[agent] < math.inf:
             velocity = last + limited(velocity - last, agents.acceleration[agent] * dt)
         agents.desired_velocity[agent] = velocity
