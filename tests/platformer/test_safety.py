@@ -3,7 +3,7 @@
 import arcade
 import pytest
 
-from benchmarks.platformer import levels
+from benchmarks.platformer import jumps, levels
 
 from .game import Game
 from .test_lifts import GULF
@@ -64,3 +64,10 @@ def test_every_one_of_a_crowd_of_wanderers_gets_a_turn():
         game.nav.update()
         moved.update(sprite for sprite in sprites if sprite.change_x)
     assert len(moved) > 500
+
+
+def test_a_first_flip_of_half_a_pixel_spoils_no_jump():
+    scene = levels.scene_of_map(levels.map_path("map_with_ladders"))
+    scene.lifts[0].top, scene.lifts[0].change_y = 219, -1
+    referee = jumps.Referee(scene, ("slime", 0.5, 3, 12), (1186, 45.5), "flips")
+    assert referee.go_to((800, 640)) and not referee.counts["missed"]

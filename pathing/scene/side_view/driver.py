@@ -37,7 +37,7 @@ STATUSES = {
 }
 # A hit box that changes by less than this share of its size, as in an animation, keeps its graph.
 LEEWAY = 0.25
-LOPSIDED = 1.0  # Pixels by which a corner of a hit box moves when that is flipped.
+LOPSIDED = 0.01  # Pixels by which a flip moves a corner. Even half a pixel can spoil a jump.
 SMALLEST_BODY, LARGEST_BODY = 1.0, 2048.0  # Pixels a side.
 LOOSEST_BOX = 256.0  # Pixels from a sprite's position to the middle of its hit box, at most.
 LONGEST_SIGHT = 1e5  # Pixels.
