@@ -26,8 +26,9 @@ from .path import Path
 from .scratch import grow_query, new_query, new_search
 
 # In the scheduler's units of work.
-SEARCH_NODE_WORK = 10
-FIRST_LANDMARK_WORK = 9  # Per cell. It buys every landmark on most maps, and half on pure noise.
+FIRST_LANDMARK_WORK = 18  # Per cell. It buys every landmark.
+LARGE_GRID = 10_000  # Cells. A smaller one gets landmarks only once a search has been long:
+LONG_SEARCH = 2048
 SETTLING_WORK = 32_768  # Enough for the landmarks to follow most edits.
 
 
@@ -37,6 +38,7 @@ class PathFinder:
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self.query = new_query()
+        self._is_large = cells.blocked.size >= LARGE_GRID
 
     @cached_property
     def search(self) -> Search:
@@ -54,7 +56,7 @@ class PathFinder:
         if outcome == NO_WAY:
             return None
         if outcome != STRAIGHT:
-            if nav_graph.landmarks.missing:
+            if nav_graph.landmarks.missing and (self._is_large or self.search.work > LONG_SEARCH):
                 self._pay_for_landmarks(nav_graph)
             self.advance(nav_graph, self.query.start_node, UNLIMITED)
             self.trace(nav_graph)
@@ -63,7 +65,7 @@ class PathFinder:
     def _pay_for_landmarks(self, nav_graph: NavGraph) -> None:
         """Pay up front for a first search. Later, spend as much on them as searches take."""
         first = FIRST_LANDMARK_WORK * self.cells.blocked.size
-        later = SETTLING_WORK + self.search.work * SEARCH_NODE_WORK
+        later = SETTLING_WORK + self.search.work
         nav_graph.landmarks.build(later if nav_graph.searched else first)
         nav_graph.searched = True
 
@@ -72,11 +74,12 @@ class PathFinder:
     ) -> bool:
         """Search from `start` to the query's goal, or resume if it is 0. True when done."""
         search, graph, goal = self.search, nav_graph.graph, self.query.goal_node
-        search.work = 0
         status = advance_search(graph, search, start, goal, limit, budget)
         while status == OUT_OF_ROOM:
             search.frontier.grow()
-            status = advance_search(graph, search, 0, goal, limit, budget - search.work)
+            work = search.work
+            status = advance_search(graph, search, 0, goal, limit, budget - work)
+            search.work += work
         return status == DONE
 
     def flood(self, nav_graph: NavGraph, start: int, limit: float) -> NDArray[np.int32]:

@@ -26,8 +26,8 @@ CALL_WORK = 200  # The Python round one step, in the scheduler's units.
 
 
 def _landmark_count(nodes: int) -> int:
-    """A small grid is quick without any. On a huge one they would take too much memory."""
-    if nodes < 10_000:
+    """A tiny grid is quick without any. On a huge one they would take too much memory."""
+    if nodes < 2000:
         return 0
     return 8 if nodes < 1_200_000 else 4 if nodes < 2_500_000 else 2
 

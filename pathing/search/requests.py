@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..checks import Point
 from .distance_field import DistanceField
-from .finder import SEARCH_NODE_WORK, PathFinder
+from .finder import PathFinder
 from .grid import Grid, search_state
 from .kernels.query import NEEDS_SEARCH, NO_WAY, is_walkable, place_ends
 from .nav_graph import NavGraph
@@ -23,6 +23,7 @@ WAYPOINT_WORK = 8  # For an agent to take each point of the path.
 QUEUEING_WORK = 200
 SKIPPING_WORK = 20
 
+FIRST_TRY = SLICE // 4  # Enough for most searches. For the rest it is wasted.
 REMEMBERED_ANSWERS = 1024
 PATIENT_RESTARTS = 2  # After so many edits under it, a search goes on and checks its result.
 LANDMARK_SHARE = 3  # Landmarks get this many times the work of searches that lacked them.
@@ -67,7 +68,7 @@ class _Job(NamedTuple):
 
 
 class RequestQueue:
-    """Starves nobody: each request first gets one slice of work, which is enough for most.
+    """Starves nobody: each request first gets a short try, which is enough for most.
 
     The rest wait their turn in a second queue, where those with one goal share a field if that is
     cheaper. Each queue is one task of the scheduler.
@@ -165,7 +166,7 @@ class RequestQueue:
             return work + self._answer(job, None)
         if outcome == NEEDS_SEARCH:
             self._latest, node = (finder, nav_graph), query.start_node
-            while not finder.advance(nav_graph, node, SLICE // SEARCH_NODE_WORK):
+            while not finder.advance(nav_graph, node, FIRST_TRY if node else SLICE):
                 yield work + self._count_search(finder, nav_graph)
                 node = work = 0
             work += self._count_search(finder, nav_graph)
@@ -185,7 +186,7 @@ class RequestQueue:
 
     def _count_search(self, finder: PathFinder, nav_graph: NavGraph) -> int:
         """The work of the last slice of a search. It earns the graph some for its landmarks."""
-        work = finder.search.work * SEARCH_NODE_WORK
+        work = finder.search.work
         if nav_graph.landmarks.missing and LANDMARK_SHARE * work >= SLICE // 2:
             credit = self._landmark_credit.get(nav_graph, 0)
             self._landmark_credit[nav_graph] = credit + LANDMARK_SHARE * work
@@ -193,7 +194,7 @@ class RequestQueue:
         return work
 
     def _joins_a_queue(self, finder: PathFinder, question: Question) -> bool:
-        """Whether several with its goal were too far for one slice, so that it need not try."""
+        """Whether several with its goal were too far for a first try, so that it need not try."""
         if not self._long:
             return False
         nav_graph, start, goal, radius, _ = question

@@ -19,11 +19,11 @@ from ...grid.kernels.graph import (
     step_of,
 )
 from ...jit import Floats, Ints, Struct, helper, inline, kernel, trailing_zeros
-from .estimate import Estimate, aim_estimate, cost_to_goal
-from .frontier import Frontier, add, bring_up_least, clear_frontier, has_room
+from .estimate import Estimate, aim_estimate, cost_to_goal, usual_step_cost
+from .frontier import Frontier, add, bring_up_least, clear_frontier, has_room, take_unsorted
 from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
 
-BUCKETS_PER_STEP = 16  # A bucket of the open list spans this fraction of the cheapest step.
+BUCKETS_PER_STEP = 16  # A bucket of the open list spans this fraction of a usual step.
 MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
 TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
 
@@ -41,7 +41,7 @@ class Search(Struct):
     frontier: Frontier
     estimate: Estimate
     goal: int
-    work: int  # Nodes expanded; callers reset it.
+    work: int  # Of the latest call, in the scheduler's units: about one for each place looked at.
 
 
 @inline
@@ -52,6 +52,7 @@ def _reach(graph: Graph, search: Search, node: int, cost: float, parent_bits: in
         search.visited_count += 1
     search.costs[node] = cost
     search.parents[node] = parent_bits
+    search.work += 2
     if search.goal:
         cost += cost_to_goal(graph, search.estimate, node) * TOWARD_GOAL
     add(search.frontier, cost, node)
@@ -90,6 +91,7 @@ def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) 
         node += step
         cost += ROOT_TWO * _cost_of(graph, node)
         marks = graph.marks[node]
+        search.work += 1
         if marks & SPECIAL or node == search.goal or steps == MAX_DIAGONAL:
             _offer(graph, search, node, cost, parent, direction)
             return
@@ -144,10 +146,11 @@ def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
     for index in range(search.visited_count):
         search.costs[search.visited[index]] = math.inf
     search.visited_count = 0
-    clear_frontier(search.frontier, graph.costmap.cheapest / BUCKETS_PER_STEP)
-    search.goal = goal
+    search.goal, step_cost = goal, graph.costmap.cheapest
     if goal:
         aim_estimate(graph, search.estimate, start, goal)
+        step_cost = usual_step_cost(graph, search.estimate, start, goal)
+    clear_frontier(search.frontier, step_cost / BUCKETS_PER_STEP)
     _reach(graph, search, start, 0.0, ANY_DIRECTION)
 
 
@@ -155,27 +158,34 @@ def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
 def advance_search(
     graph: Graph, search: Search, start: int, goal: int, limit: float, budget: int
 ) -> int:
-    """Expand up to `budget` nodes. A `start` of 0 resumes.
+    """Do about `budget` of work. A `start` of 0 resumes.
 
     A `goal` of 0 floods: it finds the cost of every node that is within `limit`.
     """
+    search.work, frontier = 0, search.frontier
     if start:
         _begin(graph, search, start, goal)
-    heap, room = search.frontier.heap, 8 * MAX_DIAGONAL + 4 + graph.links.usable_count
-    while True:
-        bring_up_least(search.frontier, search.parents, EXPANDED)
-        if heap.size == 0 or heap.keys[1] > limit:
-            break
-        if budget <= 0:
-            return OUT_OF_BUDGET
-        if not has_room(search.frontier, room):
+    heap, room = frontier.heap, 8 * MAX_DIAGONAL + 4 + graph.links.usable_count
+    # Over costs, keys seldom tie. Until the goal is met, a node now and then expanded twice costs
+    # less than sorting all of them.
+    may_skip_sorting = search.goal != 0 and not graph.costmap.uniform
+    while search.work < budget:
+        if not has_room(frontier, room):
             return OUT_OF_ROOM
-        node = pop(heap)
-        if node == search.goal:
-            break
+        node = (
+            take_unsorted(frontier)
+            if may_skip_sorting and search.costs[search.goal] == math.inf
+            else 0
+        )
+        if not node:
+            bring_up_least(frontier, search.parents, EXPANDED)
+            if heap.size == 0 or heap.keys[1] > limit:
+                return DONE
+            node = pop(heap)
+            if node == search.goal:
+                return DONE
         if not search.parents[node] & EXPANDED:
             search.parents[node] |= EXPANDED
             _expand(graph, search, node)
-            search.work += 1
-            budget -= 1
-    return DONE
+            search.work += 2
+    return OUT_OF_BUDGET

@@ -132,3 +132,14 @@ def aim_estimate(graph: Graph, estimate: Estimate, start: int, goal: int) -> Non
     if by_gates and links.usable_count:
         _choose_gates(graph, estimate, goal)
     _choose_landmarks(graph, estimate, start, goal)
+
+
+@inline
+def usual_step_cost(graph: Graph, estimate: Estimate, start: int, goal: int) -> float:
+    """A guess, from the estimate at the start. In a maze that is high, so the ends cap it."""
+    (x, y), cheapest = cell_of(graph, start), graph.costmap.cheapest
+    steps = max(abs(x - estimate.goal_column), abs(y - estimate.goal_row), 1)
+    guess = min(
+        cost_to_goal(graph, estimate, start) / steps, graph.costs[start] + graph.costs[goal]
+    )
+    return cheapest if graph.costmap.uniform else max(guess, cheapest)

@@ -93,6 +93,16 @@ def add(frontier: Frontier, key: float, node: int) -> None:
 
 
 @inline
+def take_unsorted(frontier: Frontier) -> int:
+    """A node whose key is within a bucket of the least; or 0 if the heap has to come first."""
+    while frontier.waiting and least_key(frontier.heap) >= frontier.floor:
+        if frontier.heads[frontier.bucket]:
+            return frontier.nodes[take_from_bucket(frontier)]
+        next_bucket(frontier)
+    return 0
+
+
+@inline
 def bring_up_least(frontier: Frontier, states: Ints, superseded: int) -> None:
     """Put the least key on top of the heap. Nodes with that bit in their state are dropped."""
     while frontier.waiting and least_key(frontier.heap) >= frontier.floor:

@@ -17,7 +17,7 @@ OCTAGON = math.tan(math.pi / 8)
 GAIN = 1e-9  # A smaller share of a cost is rounding.
 
 # Work, in the scheduler's units: for a try at a bend, and for each cell of the way round it.
-BEND_WORK, EVEN_CELL_WORK, UNEVEN_CELL_WORK = 5, 0.25, 1.0
+BEND_WORK, EVEN_CELL_WORK, UNEVEN_CELL_WORK = 3, 0.3, 1.0
 
 Triangle = tuple[Point, Point, Point]
 
