@@ -93,13 +93,14 @@ def crates(blocked: Mask) -> Play:
     scene, sprites = Scene(blocked), arcade.SpriteList[arcade.Sprite](lazy=True)
     homes = scene.open_points(100)
     sprites.extend([scene.sprite(home, 16) for home in homes])
-    scene.manager.add_obstacles(sprites)
-    send(scene)
 
     def slide(tick: int) -> None:
         for index, (sprite, (x, y)) in enumerate(zip(sprites, homes, strict=True)):
             sprite.position = x + 90 * math.sin(tick / 30 + index), y
 
+    slide(0)
+    scene.manager.add_obstacles(sprites)
+    send(scene)
     return scene, slide
 
 

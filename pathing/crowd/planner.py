@@ -40,11 +40,12 @@ from .nearest import Chooser
 from .records import AgentRecord, Goal, Target
 from .reviews import Reviews
 from .shared_field import SharedField
-from .table import AgentTable
+from .table import LONGEST_STRETCH, AgentTable
 
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
-PLANS_PER_UPDATE = 96  # More than the service answers in one, at its usual budget.
-PLAN_WORK = 400  # Of making one request, in the scheduler's units.
+PLANS_PER_UPDATE = 128  # More than the service answers in one, at its usual budget.
+# In the scheduler's units: making a request, picking and giving a goal, and the making of an edit.
+PLAN_WORK, ORDER_WORK, EDIT_WORK = 400, 1200, 1500
 IMPROVEMENTS = 16  # Agents look for a better way only while fewer than this wait for a plan.
 
 
@@ -92,6 +93,16 @@ class Planner:
         record = self.table.add(position, radius, nav_graph, None if flies else costs)
         record.flies = flies
         return record
+
+    def charge(self, work: int) -> None:
+        """Take work that was done outside the service out of this update's budget."""
+        self._queue.scheduler.charge(work)
+
+    def may_start_walk(self) -> bool:
+        """Whether this update has time for one more walk that could wait. If so, it is charged."""
+        if has_room := self._queue.scheduler.has_room(self.service.budget):
+            self.charge(ORDER_WORK)
+        return has_room
 
     def go_to(self, record: AgentRecord, point: Point, stop_distance: float = 0.0) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
@@ -212,7 +223,7 @@ class Planner:
         ):
             return
         if wanted.is_near:
-            self._queue.scheduler.charge(wanted.sync())
+            self.charge(wanted.sync())
             self._put_on_graph(record, wanted)
             self._cancel(record)
         else:
@@ -267,12 +278,13 @@ class Planner:
         cells, work = cells_of(self.grid), 0
         if self._version != cells.version:
             work = sum([nav_graph.sync() for nav_graph in self.table.nav_graphs])
+            work += EDIT_WORK * (cells.version - self._version)
             self._reviews.add(cells.changes_since(self._version))
             self._version = cells.version
             self._marches.follow_edits()
             self.goals.follow_edits()
         if work := work + self._reviews.update():
-            self._queue.scheduler.charge(work)
+            self.charge(work)
         return work > 0
 
     def handle_request(self, record: AgentRecord, events: int) -> None:
@@ -341,7 +353,7 @@ class Planner:
             work += self._plan(record)
             if work >= PLANS_PER_UPDATE * PLAN_WORK:
                 break
-        self._queue.scheduler.charge(work)
+        self.charge(work)
 
     def _plan(self, record: AgentRecord) -> int:
         """Have an agent join a field or make a request, unless it has one open. Gives the work."""
@@ -391,7 +403,8 @@ class Planner:
         line = query.smoother.line
         while len(line.kinds) < size:
             grow_query(query)
-        self.table.reserve_route(record.slot, size)
+        is_scripted = self.table.agents.scripted[record.slot]
+        self.table.reserve_route(record.slot, size if is_scripted else min(size, LONGEST_STRETCH))
         line.points[:size], line.kinds[:size], line.size = path.points, LOOSE, size
         for segment, link in path.links.items():
             line.kinds[segment] = record.nav_graph.cells.links.row_of(link)

@@ -14,6 +14,9 @@ from .kernels.state import CAPACITY_STEPS, NONE, Agents, Crowd, Goals, Neighbour
 from .kernels.tuning import LONGEST_STEP, LOOK_INTERVAL
 from .records import AgentRecord
 
+LONGEST_STRETCH = 64  # Waypoints that an agent holds of a longer path. Then it plans again.
+# Rows are set aside for the longest routes of so many agents, so that none is moved during play.
+RESERVED_ROUTES = 1024
 PAIRS_PER_AGENT = 24  # A packed crowd has about 4. Beyond this, pairs wait for a later step.
 USUAL_SPREAD = 1.5  # Agents up to this many times the median radius count as usual.
 SEEN_AHEAD = 16  # The most that an agent steers clear of at once.
@@ -30,7 +33,7 @@ class AgentTable:
         self.crowd = Crowd.blank(
             agents=self.agents,
             goals=Goals.blank(16, capacity=np.zeros((16, CAPACITY_STEPS))),
-            waypoints=Waypoints.blank(1024),
+            waypoints=Waypoints.blank(),
             neighbours=Neighbours.blank(SEEN_AHEAD),
             graphs=[],
             goal_fields=[],
@@ -46,6 +49,7 @@ class AgentTable:
     def _make_room(self, capacity: int) -> None:
         self.agents.resize(capacity)
         self._columns = list(self.agents.arrays().values())
+        self._pack_routes(0)
         crowd, neighbours = self.crowd, self.crowd.neighbours
         crowd.moved, crowd.reports, neighbours.bin_of, neighbours.members = np.zeros(
             (4, capacity), np.int32
@@ -154,7 +158,7 @@ class AgentTable:
         agents = self.agents
         if rows <= agents.route_capacity[slot]:
             return
-        rows = max(2 * rows, 16)
+        rows = max(min(2 * rows, LONGEST_STRETCH), rows, 16)
         if self._waypoints_used + rows > len(self.crowd.waypoints.link):
             self._pack_routes(rows)
         first, old, room = (
@@ -180,7 +184,8 @@ class AgentTable:
         rows = np.arange(used) - np.repeat(shifts, rooms)
         for name, column in waypoints.arrays().items():
             setattr(waypoints, name, column[rows])
-        waypoints.resize(max(2 * (used + spare), 1024))
+        reserved = 2 * LONGEST_STRETCH * min(len(agents.radius), RESERVED_ROUTES)
+        waypoints.resize(max(2 * (used + spare), reserved))
         agents.route_next[:count] += shifts * (agents.route_next[:count] != NONE)
         agents.route_first[:count] += shifts
         agents.route_last[:count] += shifts

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from ..grid.kernels.graph import Graph
 from .kernels.field import LONGEST_RUN, Field, advance_field, seed_field
 from .kernels.heap import DONE, OUT_OF_ROOM, UNLIMITED
-from .scheduler import SLICE, Task
+from .scheduler import SLICE, Task, slowness_of
 
 CLEARED_PER_WORK = 16  # Nodes. Memory that is used for the first time is several times slower.
-NEW_PER_WORK = 4
+NEW_PER_WORK = 2
 
 
 class DistanceField:
@@ -24,6 +24,7 @@ class DistanceField:
         """One that is not `traced` keeps only the distances, and not the ways."""
         self.graph, self.field, self._traced = graph, Field(), traced
         self._dirty, self._rate = range(0), NEW_PER_WORK
+        self._slowness = slowness_of(len(graph.marks))
 
     @property
     def written(self) -> range:
@@ -47,6 +48,8 @@ class DistanceField:
             size = SLICE * self._rate
             part, self._dirty = self._dirty[:size], self._dirty[size:]
             field.distances[part.start : part.stop] = math.inf
+            if self._rate == NEW_PER_WORK:
+                field.arrivals[part.start : part.stop] = 0
             yield len(part) // self._rate + 1
 
     def start(self, goals: ArrayLike, distances: ArrayLike = 0.0) -> None:
@@ -61,10 +64,11 @@ class DistanceField:
 
     def spread(self, budget: int = UNLIMITED) -> bool:
         """Do about `budget` of work, and say in `field.work` how much. True once it is whole."""
-        field = self.field
+        field, budget = self.field, math.ceil(budget / self._slowness)
         field.work = 0
         while (status := advance_field(self.graph, field, budget)) == OUT_OF_ROOM:
             field.queue.grow()
+        field.work = int(field.work * self._slowness)
         return status == DONE
 
     def cover(self, nodes: NDArray[np.int32], margin: float = 0.0, size: int = SLICE) -> Task:

@@ -26,7 +26,7 @@ from .path import Path
 from .scratch import grow_query, new_query, new_search
 
 # In the scheduler's units of work.
-FIRST_LANDMARK_WORK = 18  # Per cell. It buys every landmark.
+FIRST_LANDMARK_WORK = 32  # Per cell. It buys every landmark.
 LARGE_GRID = 10_000  # Cells. A smaller one gets landmarks only once a search has been long:
 LONG_SEARCH = 2048
 SETTLING_WORK = 32_768  # Enough for the landmarks to follow most edits.

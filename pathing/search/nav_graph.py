@@ -9,7 +9,7 @@ from ..grid.cells import Change, area, bands
 from ..grid.cost_layer import CostLayer
 from ..grid.kernels.building import ALL_STAGES, JUMPS_UPRIGHT, LINKS, update_graph
 from ..grid.kernels.costmap import Box
-from ..grid.kernels.graph import NUDGE_UNIT, NUDGED
+from ..grid.kernels.graph import NARROW, NUDGE_UNIT, NUDGED
 from ..grid.kernels.links import set_link
 from ..grid.kernels.regions import TILE, TILE_WORK, update_regions
 from .kernels.heap import UNLIMITED
@@ -128,9 +128,13 @@ class NavGraph:
 
     def repair(self, changes: list[Change], last: bool = True) -> None:
         """Follow changes that its layer already has. Unless they are the `last`, more must come."""
-        graph, moved = self.graph, self._moved
+        graph, moved, enough = self.graph, self._moved, self.graph.work + 4 * SLICE
         self.revision += 1
         for change in changes:
+            # Regions follow each edit at once if they can, since then their work stays beside it.
+            # A wide body's moves agree only once all edits are in.
+            if moved and graph.radius <= NARROW and graph.work < enough:
+                update_regions(graph, self._scratch, UNLIMITED)
             for box in self._set_link(change.link.row) if change.link else (change.box,):
                 moved.append((update_graph(graph, box, ALL_STAGES), change.opens))
         if last:

@@ -15,10 +15,10 @@ from .grid import Grid, search_state
 from .kernels.query import NEEDS_SEARCH, NO_WAY, is_walkable, place_ends
 from .nav_graph import NavGraph
 from .path import Path
-from .scheduler import SLICE, Scheduler, Task
+from .scheduler import SLICE, Scheduler, Task, slowness_of
 
 # What the steps round a search take, in the scheduler's units of work.
-REQUEST_WORK = 1200  # Placing the ends, building a `Path` and handing it over.
+REQUEST_WORK = 1400  # Placing the ends, building a `Path` and handing it over.
 WAYPOINT_WORK = 8  # For an agent to take each point of the path.
 QUEUEING_WORK = 200
 SKIPPING_WORK = 20
@@ -81,6 +81,7 @@ class RequestQueue:
     def _use(self, grid: Grid) -> None:
         self.grid = grid
         self._cells, self._nav_graphs, self._finder = search_state(grid)
+        self._slowness = slowness_of(self._cells.blocked.size)
         self._new: deque[_Job] = deque()
         self._long: dict[tuple[NavGraph, int], deque[_Job]] = {}  # By goal node.
         self._answers: dict[Hashable, Path | None] = {}
@@ -186,7 +187,7 @@ class RequestQueue:
 
     def _count_search(self, finder: PathFinder, nav_graph: NavGraph) -> int:
         """The work of the last slice of a search. It earns the graph some for its landmarks."""
-        work = finder.search.work
+        work = int(finder.search.work * self._slowness)
         if nav_graph.landmarks.missing and LANDMARK_SHARE * work >= SLICE // 2:
             credit = self._landmark_credit.get(nav_graph, 0)
             self._landmark_credit[nav_graph] = credit + LANDMARK_SHARE * work

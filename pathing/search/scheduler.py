@@ -1,15 +1,21 @@
 """Shares out a budget of work among long tasks, so that none of them makes a slow frame.
 
 Work is counted, not timed, so that a run repeats on any machine. One unit is about what a cell of
-a flow field takes over uneven ground: some 15 ns on a desktop processor.
+a flow field takes over uneven ground: some 12 ns on a desktop processor.
 """
 
 from collections.abc import Callable, Iterator
 
 SLICE = 8192  # Work that one task does before the next has its turn: about a tenth of a ms.
 LEAST_SHARE = 4  # Tasks get one part in this many of a budget, whatever else was charged to it.
+UNCACHED_CELLS, UNCACHED_SLOWNESS = 400_000, 1.75
 
 Task = Iterator[int]  # Each step does at most about a slice of work, and says how much.
+
+
+def slowness_of(cells: int) -> float:
+    """Searches and fields count for more on a grid whose tables outgrow the processor's cache."""
+    return UNCACHED_SLOWNESS if cells > UNCACHED_CELLS else 1.0
 
 
 class Scheduler:
@@ -37,6 +43,10 @@ class Scheduler:
     def charge(self, work: int) -> None:
         """Take work that could not wait out of the budget of the run that is on, or the next."""
         self._charged += work
+
+    def has_room(self, budget: int) -> bool:
+        """Whether work that could wait for a later update may be done and charged now."""
+        return self._charged < budget // 2
 
     def run(self, budget: int) -> int:
         """Run slices until the budget is used or nothing is left. Gives the work done."""

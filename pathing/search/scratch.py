@@ -22,9 +22,9 @@ def new_search(cells: Cells) -> Search:
         link_rows=np.empty(MOST_GATED_LINKS + 1, np.int32),
         link_bounds=np.empty(MOST_GATED_LINKS + 1),
     )
-    return Search(
+    return Search(  # All is written now, so that no search waits for the system to find memory.
         costs=np.full(nodes, math.inf),
-        parents=np.empty(nodes, np.int32),
+        parents=np.full(nodes, 0, np.int32),
         visited=np.empty(nodes, np.int32),
         frontier=Frontier(),
         estimate=estimate,

@@ -9,7 +9,7 @@ from ..checks import PointLike, as_number, as_point
 from .grid import Grid, TerrainCosts, search_state
 from .requests import PathRequest, Question, RequestQueue
 
-DEFAULT_BUDGET = 150_000  # About two milliseconds.
+DEFAULT_BUDGET = 200_000  # About two milliseconds.
 
 
 class PathService:

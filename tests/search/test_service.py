@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from pathing import Grid, PathService
+from pathing.search.grid import search_state
 
 from .oracle import centre, make_world
+from .test_exact import edit
 
 BUDGET = 10_000
 
@@ -126,3 +128,31 @@ def test_a_bad_budget_is_refused_when_it_is_set(budget):
     service = PathService(Grid([[0]]))
     with pytest.raises(ValueError, match="budget must be"):
         service.budget = budget
+
+
+def test_tables_are_built_within_the_budget_while_edits_go_on():
+    world, dice = make_world(3, (200, 200), walls=0.05, prices=(1, 2), links=3), random.Random(0)
+    grid, ends = world.grid(), (centre(world.open_cell(dice)), centre(world.open_cell(dice)))
+    service = PathService(grid, budget=BUDGET)
+    request = service.request(*ends, radius=0.8, partial=True)
+    work = serve(service, [request], lambda: [edit(grid, world, dice, (1, 2)) for _ in range(3)])
+    assert len(work) > 10 and max(work) < 10 * BUDGET
+    world.links = []
+    ours, fresh = (item.regions(radius=0.8).ravel() for item in (grid, world.grid()))
+    assert len(set(zip(ours, fresh, strict=True))) == len(set(ours)) == len(set(fresh))
+
+
+def test_a_change_among_thousands_of_links_takes_no_more_work_than_among_a_few():
+    def work(count):
+        grid = Grid(np.zeros((100, 100)))
+        links = [
+            grid.add_link(centre(divmod(n, 100)), centre(divmod(n + 5000, 100)))
+            for n in range(count)
+        ]
+        nav_graph = search_state(grid).nav_graphs.get(0, None)
+        nav_graph.sync()
+        links[0].enabled = False
+        grid.set_blocked((50, 50))
+        return nav_graph.sync()
+
+    assert work(4000) < 1.5 * work(5)

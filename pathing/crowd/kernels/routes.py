@@ -44,6 +44,7 @@ from .tuning import (
 FIELD_TURNS = 8  # How much of the way down a field an agent takes at a time.
 # Reads of fields in one update: this many, and as many again for each `FIELD_READS` squared agents.
 FIELD_READS = 48
+LAST_LEGS = 4  # With so few left of a stretch of its own path, an agent asks for the next.
 GRAZING = 0.9  # Of its radius. A leg that is clear for this much of a body is still good.
 
 ANY_LINK = -2  # In place of the id of a link that has changed.
@@ -86,7 +87,9 @@ def _is_worth_taking(crowd: Crowd, agent: int, goal: complex, optional: bool) ->
         return not query.complete and norm(new_end - goal) < norm(old_end - goal) - cell_size / 2
     if not query.complete and norm(new_end - old_end) > cell_size / 2:
         return True
-    return not optional or query.cost < BETTER_ROUTE * _cost_ahead(crowd, agent)
+    if not optional or not agents.route_final[agent]:  # Of a stretch, the whole cost is unknown.
+        return True
+    return query.cost < BETTER_ROUTE * _cost_ahead(crowd, agent)
 
 
 @helper
@@ -146,12 +149,13 @@ def offer_route(crowd: Crowd, agent: int, goal: complex, beyond: float, optional
     if not _is_worth_taking(crowd, agent, goal, optional):
         return False
     first, size = agents.route_first[agent], min(line.size, agents.route_capacity[agent])
+    was_whole = agents.route_final[agent] and agents.goal_field[agent] == NONE
     agents.route_final[agent] = beyond < 0 and size == line.size
     if beyond < 0:
         beyond = norm(goal - _line_point(crowd, line.size - 1)) * complete
     length = _store_route(crowd, agent, size, beyond)
-    # Reading a field again mostly gives the same way, which is no news.
-    news = agents.goal_field[agent] == NONE or agents.activity[agent] != WALKING
+    # The next stretch is mostly of the same way, which is no news.
+    news = was_whole or agents.activity[agent] != WALKING
     change = abs(length - agents.remaining[agent]) - 2 * diameter_of(agents, agent)
     if size > 1 and (news or change > DETOUR_NEWS * length or goal != agents.route_goal[agent]):
         agents.events[agent] |= PATH_CHANGED
@@ -220,7 +224,10 @@ def _is_stale(crowd: Crowd, agent: int) -> bool:
     if age < NEW_ROUTE_TIME or agents.scripted[agent]:
         return False
     drift = goal_of(crowd, agent) - agents.route_goal[agent]
-    if agents.needs_route[agent] or (drift == 0 and agents.route_final[agent]):
+    if not agents.route_final[agent] and agents.goal_field[agent] == NONE:
+        agents.needs_route[agent] |= agents.route_last[agent] - agents.route_next[agent] < LAST_LEGS
+    is_lasting = agents.route_final[agent] or agents.goal_field[agent] == NONE
+    if agents.needs_route[agent] or (drift == 0 and is_lasting):
         return agents.needs_route[agent]
     late = age > OLD_ROUTE_TIME or age * agents.speed[agent] > GOAL_DRIFT * remaining
     return late or dot(drift, drift) > (GOAL_DRIFT * remaining) ** 2
@@ -356,6 +363,8 @@ def _review_route(crowd: Crowd, agent: int, area: Area, opens: bool, costs: bool
         follows_field = agents.goal_field[agent] != NONE
         agents.needs_route[agent] |= follows_field
         agents.may_improve[agent] = not follows_field
+    elif not agents.route_final[agent] and agents.goal_field[agent] == NONE:
+        agents.may_improve[agent] = True  # The edit may meet its path beyond this stretch.
     return work
 
 

@@ -122,7 +122,7 @@ class Agents(Struct):
     route_next: Ints
     route_last: Ints
     route_age: Floats
-    route_final: Flags  # Whether it goes all the way. One from a field may be only a stretch.
+    route_final: Flags  # Whether it goes all the way. Else it is only the next stretch.
     route_complete: Flags  # Whether the way leads to the goal, rather than just near it.
     route_goal: Vectors  # Where the goal was when it was planned.
 

@@ -9,7 +9,10 @@ from .graph import OPEN, STEP_LENGTH, Graph, grown, place_of, step_of
 from .placing import attach
 from .vectors import cross, dot, norm
 
-STROLL_WOBBLE = 0.8  # Radians either way that each step may stray, so that a stroll finds doors.
+# Headings are in eighths of a turn, like directions.
+STROLL_WOBBLE = 1.02  # How far either way each step may stray, so that a stroll finds doors.
+SHARP_TURN = 2.13  # A step this far off the heading means that a wall has turned the stroll.
+STEP_WORK = 2  # In the scheduler's units.
 
 
 @inline
@@ -18,20 +21,23 @@ def _next_random(state: int) -> int:
     return (state * 1103515245 + 12345) & 0x7FFFFFFF
 
 
-@helper
+@inline
+def _turn(heading: float, direction: int) -> float:
+    turn = abs(direction - heading)
+    return min(turn, abs(8 - turn))
+
+
+@inline
 def _best_step(
     graph: Graph, node: int, last: int, heading: float, home: Point, reach: float
 ) -> int:
     """The way nearest a heading that stays within reach of home. It turns back only if it must."""
     best, least = -1, math.inf
     for direction in range(8):
-        if (
-            graph.marks[node] >> direction & 1
-            and distance(place_of(graph, node + step_of(graph, direction)), home) <= reach
-        ):
-            turn = abs((direction * math.pi / 4 - heading + math.pi) % math.tau - math.pi)
-            turn += math.tau * (last >= 0 and 3 <= direction - last & 7 <= 5)
-            if turn < least:
+        turn = _turn(heading, direction) + 8 * (last >= 0 and 3 <= direction - last & 7 <= 5)
+        if turn < least and graph.marks[node] >> direction & 1:
+            ahead = node + step_of(graph, direction)
+            if reach == math.inf or distance(place_of(graph, ahead), home) <= reach:
                 best, least = direction, turn
     return best
 
@@ -48,10 +54,10 @@ def stroll(
     node, start = attach(graph, to_cells(costmap, start), radius / size)
     home, state, end, last = to_cells(costmap, home), _next_random(seed), node, -1
     heading, budget = (
-        (state >> 8) / 2**23 * math.tau,
+        (state >> 8) / 2**20,
         budget / size - distance(start, place_of(graph, node)) * graph.costs[node],
     )
-    for _ in range(graph.width + costmap.height if node else 0):
+    for steps in range(graph.width + costmap.height if node else 0):
         state = _next_random(state)
         wobble = ((state >> 8) / 2**22 - 1) * STROLL_WOBBLE
         direction = _best_step(graph, node, last, heading + wobble, home, reach / size)
@@ -61,8 +67,9 @@ def stroll(
         budget -= STEP_LENGTH[direction] * graph.costs[node]
         if budget < 0:
             break
-        if math.cos(direction * math.pi / 4 - heading) < -0.1:  # A wall has turned it.
-            heading = direction * math.pi / 4
+        if _turn(heading, direction) > SHARP_TURN:
+            heading = float(direction)
+        graph.work += STEP_WORK if reach == math.inf else STEP_WORK + 1 + steps // 4
         if reach == math.inf or is_clear(costmap, start, place_of(graph, node), radius / size):
             end = node
     return end != 0, to_world(costmap, place_of(graph, end))

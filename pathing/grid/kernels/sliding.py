@@ -5,10 +5,11 @@ import math
 from ...jit import helper, inline
 from .costmap import Costmap, covered, is_clear, is_open, next_cell, push_clear
 from .geometry import Point, length_of, nearest_in_cell
-from .vectors import in_cells, in_world, norm, scaled
+from .vectors import dot, in_cells, in_world, norm, scaled
 
 MAX_PIECES = 32  # Of one step. A body that would go farther along a wall is slowed.
 PIECE = 0.9  # Of its radius, so that its centre never enters a wall.
+MOST_SETBACK = 0.25  # The share of a step that a box may cost where walls meet it on both sides.
 CORNER_SKIN = 1e-6  # In cells. Arcade counts a hit box that only touches as colliding, at times.
 
 
@@ -58,6 +59,22 @@ def _clear_corners(costmap: Costmap, point: Point, half: complex) -> Point:
     return point
 
 
+@inline
+def _square_up(
+    costmap: Costmap, place: Point, radius: float, half: complex, step: complex
+) -> Point:
+    """Move a body until its box fits too, but not back out of a gap that pinches the box."""
+    half = scaled(half, 1 / costmap.cell_size)
+    squared = _clear_corners(costmap, place, half)
+    if squared == place or not is_open(costmap, squared):
+        return place
+    fits, final = push_clear(costmap, squared, radius / costmap.cell_size)
+    setback = dot(in_world(costmap, place) - in_world(costmap, final), step) / dot(step, step)
+    # It is pinched if another wall has pushed it back, or if it still overlaps a corner.
+    is_pinched = setback > MOST_SETBACK and _clear_corners(costmap, final, half) != squared
+    return final if fits and not is_pinched else place
+
+
 @helper
 def slide(costmap: Costmap, start: complex, end: complex, radius: float, half: complex) -> complex:
     """Where a round body ends up. `half` is the size of a box whose corners stay clear too."""
@@ -72,9 +89,7 @@ def slide(costmap: Costmap, start: complex, end: complex, radius: float, half: c
             break
         fits, place = push_clear(costmap, point, radius / costmap.cell_size)
         if fits and reach > radius:
-            squared = _clear_corners(costmap, place, scaled(half, 1 / costmap.cell_size))
-            if squared != place and is_open(costmap, squared):
-                fits, place = push_clear(costmap, squared, radius / costmap.cell_size)
+            place = _square_up(costmap, place, radius, half, piece)
         if not fits:
             break
         start = end if pieces == 1 and place == point else in_world(costmap, place)

@@ -266,6 +266,8 @@ class CrowdDriver(Driver):
 
     def random_point(self, distance: float, around: Point | None = None) -> Point | None:
         """The end of a random walk, as a flood of all that is in reach would cost far more."""
+        if not self.planner.may_start_walk():
+            return None  # It tries again at its next thought.
         here, dice, grid = self.position, self.clock.random, self.grid
         if around is None and distance > (grid.columns + grid.rows) * grid.cell_size:
             return grid.random_point(
@@ -279,7 +281,9 @@ class CrowdDriver(Driver):
         for _ in range(STROLL_TRIES):
             length = distance * math.sqrt(dice.random())  # As for places picked evenly in a disc.
             graph, seed = self.record.nav_graph.graph, dice.getrandbits(31)
+            before = graph.work
             found, point = stroll(graph, start, self.radius, length, around or here, reach, seed)
+            self.planner.charge(graph.work - before)
             if found and math.dist(point, here) > grid.cell_size / 4:
                 return point
         return around if is_away else None

@@ -41,7 +41,7 @@ class Search(Struct):
     frontier: Frontier
     estimate: Estimate
     goal: int
-    work: int  # Of the latest call, in the scheduler's units: about one for each place looked at.
+    work: int  # Of the latest call, in the scheduler's units.
 
 
 @inline
@@ -91,7 +91,7 @@ def _jump_diagonally(graph: Graph, search: Search, parent: int, direction: int) 
         node += step
         cost += ROOT_TWO * _cost_of(graph, node)
         marks = graph.marks[node]
-        search.work += 1
+        search.work += 2
         if marks & SPECIAL or node == search.goal or steps == MAX_DIAGONAL:
             _offer(graph, search, node, cost, parent, direction)
             return
