@@ -14,7 +14,6 @@ from .kernels.dijkstra import (
     advance_search,
     begin_search,
     seed_search,
-    trace_parents,
 )
 from .kernels.queue import Queue, has_room
 
@@ -27,7 +26,7 @@ class GraphSearch:
         search = GraphSearch(edges)
         search.start([home], wanted=[shop])
         search.advance()
-        path = search.path_to(shop)
+        cost = search.costs[shop]
 
     Nodes are not checked: the caller sees to it that they are in the graph.
 
@@ -53,7 +52,6 @@ class GraphSearch:
             ceiling=math.inf,
             queue=Queue(),
         )
-        self._path = np.empty(count, np.int32)
 
     @property
     def weights(self) -> NDArray[np.float64]:
@@ -64,11 +62,6 @@ class GraphSearch:
     def costs(self) -> NDArray[np.float64]:
         """By node: the cheapest way found from a seed, or `inf`."""
         return self.state.costs
-
-    @property
-    def parents(self) -> Nodes:
-        """By node, where its cost is finite: the one before it, or `NO_NODE` at a seed."""
-        return self.state.parents
 
     @property
     def found(self) -> int | None:
@@ -121,9 +114,3 @@ class GraphSearch:
         """The nodes that have a way. If it ended at a wanted node, some may have a cheaper one."""
         listed = self.state.listed[: self.state.listed_count]
         return listed[self.state.costs[listed] < math.inf]
-
-    def path_to(self, node: int) -> Nodes | None:
-        """The nodes from a seed to this one, or `None` if no way was found."""
-        if self.state.costs[node] == math.inf:
-            return None
-        return self._path[: trace_parents(self.state, node, self._path)][::-1].copy()

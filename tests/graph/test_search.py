@@ -1,7 +1,6 @@
 """The search over an adjacency list, against Bellman and Ford's."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathing.graph.kernels.adjacency import NO_EDGE, Adjacency, add_edge, find_edge, remove_edge
+from pathing.graph.kernels.dijkstra import NO_NODE
 from pathing.graph.search import GraphSearch
 
 COUNT = 12
@@ -19,7 +19,12 @@ seed_costs = st.dictionaries(nodes, st.integers(0, 5), min_size=1, max_size=3)
 
 
 def search_of(edges, count=COUNT, **options):
-    return GraphSearch(Adjacency.from_edges(count, *np.reshape(edges, (-1, 3)).T), **options)
+    graph = Adjacency.blank()
+    graph.grow_nodes(count)
+    for edge in edges:
+        while add_edge(graph, *edge) == NO_EDGE:
+            graph.grow_pool()
+    return GraphSearch(graph, **options)
 
 
 def cheapest(edges, seeds, weights=(1,) * COUNT):
@@ -61,12 +66,13 @@ def test_paths_to_wanted_nodes_are_cheapest(edges, start, wanted):
     search.start([start], wanted=wanted)
     search.advance()
     for node in wanted:
-        path = search.path_to(node)
-        assert (path is None) == (expected[node] == math.inf)
-        if path is not None:
-            steps = pairwise(path)
-            cost = sum(min(edge[2] for edge in edges if edge[:2] == step) for step in steps)
-            assert (path[0], path[-1], cost) == (start, node, expected[node])
+        assert search.costs[node] == expected[node]
+        if expected[node] < math.inf:
+            at, cost = node, 0
+            while (before := search.state.parents[at]) != NO_NODE:
+                cost += min(edge[2] for edge in edges if edge[:2] == (before, at))
+                at = before
+            assert (at, cost) == (start, expected[node])
     search.start([start], wanted=wanted, any_one=True)
     search.advance()
     nearest = math.inf if search.found is None else expected[search.found]
@@ -95,11 +101,8 @@ def test_the_heap_grows():
 @pytest.mark.parametrize("seed", range(3))
 def test_edges_come_and_go(seed):
     """Helpers are plain Python too."""
-    random, edges, expected = (
-        np.random.default_rng(seed),
-        Adjacency.blank(notes=np.zeros((0, 1))),
-        {},
-    )
+    random, expected = np.random.default_rng(seed), {}
+    edges = Adjacency.blank(notes=np.zeros((0, 1)))
     edges.grow_nodes(30)
     for source, target, label in random.integers(0, (3, 30, 99), (400, 3)).tolist():
         if expected.pop((source, target), None):

@@ -4,11 +4,6 @@ A node's edges lie side by side in one pool, so reading them is as quick as in a
 they outgrow their block they move to one twice as large, at the pool's end.
 """
 
-from typing import Self
-
-import numpy as np
-from numpy.typing import ArrayLike
-
 from ...jit import Floats, FloatTable, Ints, Struct, helper, inline
 
 NO_EDGE = -1
@@ -28,23 +23,6 @@ class Adjacency(Struct):
     # Targets are counted from their source, so that nodes with like edges can share one block.
     # Only the search knows of this: the functions below take targets as they are stored.
     is_relative: bool
-
-    @classmethod
-    def from_edges(
-        cls, node_count: int, sources: ArrayLike, targets: ArrayLike, costs: ArrayLike
-    ) -> Self:
-        """Each node's edges keep their order. They have no notes."""
-        order = np.argsort(sources, kind="stable")
-        counts = np.bincount(np.asarray(sources, int), minlength=node_count).astype(np.int32)
-        return cls(
-            firsts=np.cumsum(counts, dtype=np.int32) - counts,
-            counts=counts,
-            capacities=counts.copy(),
-            targets=np.asarray(targets, np.int32)[order],
-            costs=np.asarray(costs, float)[order],
-            notes=np.zeros((len(order), 0)),
-            used=len(order),
-        )
 
     def grow_nodes(self, node_count: int) -> None:
         """The new nodes have no edges."""

@@ -18,9 +18,9 @@ KEY_ROUNDING = 1e-9  # The queue's keys differ from the true ones by less than t
 class SearchState(Struct):
     # By node. Those that are not listed have an infinite cost and no marks.
     costs: Floats
-    parents: Ints
+    parents: Ints  # Where the cost is finite: the node before, or `NO_NODE` at a seed.
     marks: Bytes
-    weights: Floats
+    weights: Floats  # Multiplies the cost of each edge into the node.
     points: FloatTable
 
     listed: Ints  # All the nodes that the next search has to reset.
@@ -29,13 +29,13 @@ class SearchState(Struct):
     axes: FloatTable
     scale: float  # Multiplies the axes.
     ceiling: float  # The axes never give more than this.
-    # Until this many nodes are listed, ties go to those near `toward`, and near the line through
-    # it that `across` is square to. The vector's length weighs the one against the other.
+    # Until this many nodes are listed, ties go to those near `toward`, and near a line through it.
+    # `across` is at right angles to that line. The longer it is, the more the line counts.
     guided_nodes: int
     across_x: float
     across_y: float
     toward: int  # The node that estimates are for, or `NO_NODE`.
-    limit: float
+    limit: float  # These two are as for `GraphSearch.start`.
     slack: float
     missing: int  # Wanted nodes that have yet to be settled.
     found: int  # The wanted node that was settled last.
@@ -68,6 +68,7 @@ def _list(search: SearchState, node: int) -> None:
 
 @inline
 def lower(search: SearchState, node: int, cost: float, parent: int) -> None:
+    """Give a node this cost and queue it, if that is the cheapest way to it so far."""
     if cost < search.costs[node] and cost <= search.limit and not search.marks[node] & SETTLED:
         _list(search, node)
         search.costs[node], search.parents[node] = cost, parent
@@ -139,13 +140,3 @@ def advance_search(search: SearchState, edges: Adjacency, budget: int) -> int:
             lower(search, target, cost + edges.costs[edge] * search.weights[target], node)
         search.work += edges.counts[node]
     return DONE
-
-
-@kernel
-def trace_parents(search: SearchState, node: int, path: Ints) -> int:
-    """Write the nodes from this one back to its seed, and give their count."""
-    count = 0
-    while node != NO_NODE:
-        path[count], node = node, search.parents[node]
-        count += 1
-    return count
