@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,11 @@ from .limits import MAX_CELLS, MAX_COST, MAX_SIDE, MIN_COST
 Point = tuple[float, float]
 PointLike = Sequence[float] | NDArray[Any]
 Cell = tuple[int, int]
+TerrainCosts = Mapping[str, float] | None
+TerrainKey = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 
 DIAGONAL_RULES = ("clear", "one_side", "always", "never")
-MAX_COORDINATE = 1e12
+MAX_COORDINATE = 1e12  # Pixels. Up to here, a float still tells thousandths of one apart.
 
 
 def as_point(value: Any, name: str) -> Point:
@@ -94,6 +96,29 @@ def as_cost(value: Any, name: str, *, infinite: bool = False) -> float:
     if not MIN_COST <= cost <= MAX_COST and cost != math.inf:
         raise ValueError(f"{name} must be from {MIN_COST:g} to {MAX_COST:g}, not {value!r}")
     return cost
+
+
+def as_terrain_names(value: Any, name: str, known: Collection[str]) -> list[str]:
+    """One or more of the `known` names, sorted."""
+    if not isinstance(value, Iterable):
+        raise ValueError(f"{name} must be a list of terrain names, not {value!r}")
+    names = [value] if isinstance(value, str) else list(value)
+    for each in names:
+        if not isinstance(each, str) or each not in known:
+            listed = ", ".join(map(repr, known)) or "none"
+            raise ValueError(f"{name} names unknown terrain {each!r}; the map has {listed}")
+    return sorted(set(names))
+
+
+def as_terrain_costs(value: TerrainCosts, known: Collection[str]) -> TerrainKey:
+    if value is None:
+        return ()
+    if not isinstance(value, Mapping):
+        raise ValueError(f"terrain_costs must be a dict of names and costs: {value!r}")
+    return tuple(
+        (name, as_cost(value[name], f"terrain_costs[{name!r}]", infinite=True))
+        for name in as_terrain_names(value, "terrain_costs", known)
+    )
 
 
 def check_size(rows: int, columns: int, name: str) -> None:

@@ -10,20 +10,27 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..checks import Point, PointLike, as_cost, as_mask, as_number, as_point
-from ..grid.cell_grid import CellGrid
+from ..checks import (
+    Point,
+    PointLike,
+    TerrainCosts,
+    TerrainKey,
+    as_mask,
+    as_number,
+    as_point,
+    as_terrain_costs,
+    as_terrain_names,
+)
 from ..grid.links import Course, Link
 from ..limits import MAX_LINKS
 from ..startup import warm_up
 from .layout import Layout
 from .queries import Queries
 from .step_graph import Rules
-from .tiles import MAX_TILES, SIZE_LIMIT, Prices, Tile, Tiles
+from .tiles import MAX_TILES, SIZE_LIMIT, Tile, Tiles
 
 if TYPE_CHECKING:
     from .follower import LevelFollower, TiledLevel
-
-TerrainCosts = Mapping[str, float] | None
 
 
 class Board:
@@ -71,8 +78,8 @@ class Board:
         rows, columns = mask.shape
         if mask.size > MAX_TILES:
             raise ValueError(f"blocked has {columns}x{rows} tiles; {SIZE_LIMIT}")
-        grid = CellGrid(mask, costs, (0, 0), 1, "never", terrain)
-        tiles = Tiles(Layout.named(layout, (columns, rows), origin, tile_size), grid)
+        shape = Layout.named(layout, (columns, rows), origin, tile_size)
+        tiles = Tiles(shape, mask, costs, terrain)
         self.__setstate__((tiles, Rules.checked(diagonal_cost, cut_corners, tiles.layout)))
 
     @classmethod
@@ -209,13 +216,15 @@ class Board:
 
         Args:
             tile: Its `(column, row)`. It may be blocked itself.
-            terrain_costs: What named terrain costs this unit to enter, in place of the tile's own
-                cost. A number opens it even where it is blocked, and `math.inf` forbids it.
-                The default prices none.
+            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
+                replaces the tile's cost, and opens that terrain even where it is blocked.
+                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
-            node = self._current().node_of(tile, "tile")
-            return self._queries.neighbors(node, self._prices(terrain_costs))
+            tiles = self._current()
+            return self._queries.neighbors(
+                tiles.node_of(tile, "tile"), as_terrain_costs(terrain_costs, tiles.cells.terrain)
+            )
 
     def find_path(
         self,
@@ -238,9 +247,9 @@ class Board:
                 or the goal.
             passable: Tiles that can be crossed but not stopped on, such as those of friends, even
                 if they are in `occupied` too. Both are empty by default.
-            terrain_costs: What named terrain costs this unit to enter, in place of the tile's own
-                cost. A number opens it even where it is blocked, and `math.inf` forbids it.
-                The default prices none.
+            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
+                replaces the tile's cost, and opens that terrain even where it is blocked.
+                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
             tiles = self._current()
@@ -249,7 +258,7 @@ class Board:
                 tiles.node_of(goal, "goal"),
                 tiles.nodes_of(occupied, "occupied"),
                 tiles.nodes_of(passable, "passable"),
-                self._prices(terrain_costs),
+                as_terrain_costs(terrain_costs, tiles.cells.terrain),
             )
 
     def reach(
@@ -269,9 +278,9 @@ class Board:
             occupied: Tiles that cannot be entered, such as those of enemies. One may be the start.
             passable: Tiles that can be crossed but not stopped on, such as those of friends, even
                 if they are in `occupied` too. Both are empty by default.
-            terrain_costs: What named terrain costs this unit to enter, in place of the tile's own
-                cost. A number opens it even where it is blocked, and `math.inf` forbids it.
-                The default prices none.
+            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
+                replaces the tile's cost, and opens that terrain even where it is blocked.
+                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
             tiles = self._current()
@@ -280,7 +289,7 @@ class Board:
                 as_number(moves, "moves", zero=True, infinite=True),
                 tiles.nodes_of(occupied, "occupied"),
                 tiles.nodes_of(passable, "passable"),
-                self._prices(terrain_costs),
+                as_terrain_costs(terrain_costs, tiles.cells.terrain),
             )
 
     def field_of_view(
@@ -294,7 +303,7 @@ class Board:
             tile: Where the viewer stands.
             radius: How far it sees, in tiles, or `math.inf`. On squares that is a circle, and on
                 hexagons all that is within so many steps.
-            see_over: Names of terrain that blocks feet but not eyes, such as `["water"]`. By
+            see_over: Names of terrain that is blocked but can be seen over, such as `["water"]`. By
                 default every blocked tile hides what is behind it.
         """
         with self._lock:
@@ -302,11 +311,11 @@ class Board:
             return self._queries.view(
                 tiles.node_of(tile, "tile"),
                 as_number(radius, "radius", zero=True, infinite=True),
-                self._clear_terrain(see_over),
+                self._see_over_costs(see_over),
             )
 
     def set_blocked(self, tile: Tile, blocked: bool = True) -> None:
-        """Close a tile to both feet and eyes, or open it.
+        """Make a tile a wall, which blocks both movement and sight, or open it.
 
         Args:
             tile: Its `(column, row)`.
@@ -317,7 +326,7 @@ class Board:
             tiles.grid.set_blocked(tiles.check(tile, "tile"), blocked)
 
     def set_blocked_between(self, a: Tile, b: Tile, blocked: bool = True) -> None:
-        """Put a thin wall, such as a shut door, between two tiles. It stops feet and eyes.
+        """Put a thin wall, such as a shut door, between two tiles. It blocks movement and sight.
 
         Args:
             a: One tile.
@@ -380,7 +389,7 @@ class Board:
             return tiles.cells.links.add(course, data)
 
     def links_named(self, name: str) -> list[Link]:
-        """The links that are drawn on the map with a name. They outlast reloads.
+        """A list of the links that have this name in Tiled. A reload keeps the same objects.
 
         Args:
             name: The name of their objects in Tiled. It is an error if none has it.
@@ -390,32 +399,9 @@ class Board:
         self._current()
         return self._follower.links.named(name)
 
-    def _prices(self, terrain_costs: TerrainCosts) -> Prices:
-        if terrain_costs is None:
+    def _see_over_costs(self, see_over: Iterable[str]) -> TerrainKey:
+        """For sight, terrain that is seen over counts as open ground."""
+        if isinstance(see_over, tuple) and not see_over:  # The default, which most views have.
             return ()
-        if not isinstance(terrain_costs, Mapping):
-            raise ValueError(f"terrain_costs must be a dict of names and costs: {terrain_costs!r}")
-        return tuple(
-            (name, as_cost(terrain_costs[name], f"terrain_costs[{name!r}]", infinite=True))
-            for name in self._known_terrain(terrain_costs, "terrain_costs")
-        )
-
-    def _clear_terrain(self, see_over: Iterable[str]) -> Prices:
-        """To eyes, terrain that is seen over is open ground."""
-        if isinstance(see_over, str):
-            see_over = [see_over]
-        elif isinstance(see_over, tuple) and not see_over:
-            return ()
-        elif not isinstance(see_over, Iterable):
-            raise ValueError(f"see_over must be a list of terrain names, not {see_over!r}")
-        return tuple((name, 1.0) for name in self._known_terrain(see_over, "see_over"))
-
-    def _known_terrain(self, names: Iterable[str], argument: str) -> list[str]:
-        names, known = list(names), self._tiles.cells.terrain
-        for name in names:
-            if not isinstance(name, str) or name not in known:
-                listed = ", ".join(map(repr, known)) or "none"
-                raise ValueError(
-                    f"{argument} names unknown terrain {name!r}; the board has {listed}"
-                )
-        return sorted(set(names))
+        names = as_terrain_names(see_over, "see_over", self._tiles.cells.terrain)
+        return tuple((name, 1.0) for name in names)

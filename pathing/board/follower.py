@@ -8,7 +8,6 @@ from typing import Protocol
 import numpy as np
 
 from ..checks import Point
-from ..grid.cell_grid import CellGrid
 from ..grid.links import Course
 from ..tiled.marks.contents import Contents
 from ..tiled.marks.links import LevelLink
@@ -76,8 +75,7 @@ class LevelFollower:
 
 
 def _new_tiles(marks: TileMarks) -> Tiles:
-    grid = CellGrid(marks.blocked, marks.costs, (0, 0), 1, "never", marks.terrain)
-    tiles = Tiles(marks.layout, grid)
+    tiles = Tiles(marks.layout, marks.blocked, marks.costs, marks.terrain)
     tiles.flip_borders({}, marks.borders)
     return tiles
 

@@ -19,18 +19,18 @@ from .layout import Layout
 Places = NDArray[np.complex128]  # Whole `u + v * 1j`, so that NumPy's sets can hold them.
 Window = tuple[complex, complex]  # The least and the most of `u` and `v` that matter.
 
-MAX_CROSSINGS = 1 << 23
+MAX_CROSSINGS = 1 << 23  # Of edges with lines of steps. It bounds the memory.
 SAMPLES_PER_TILE = 4  # Along a line.
 NOWHERE = np.empty(0, complex)
 
 
 class Footprint(NamedTuple):
     tiles: Places
-    steps: dict[int, Places]  # By direction, of the first half: where the closed ones start.
+    steps: dict[int, Places]  # Where closed steps start, for one of each two opposite directions.
 
 
 def obstacle(layout: Layout, outlines: list[Outline], window: Window, also: Places) -> Footprint:
-    """It blocks the tiles whose centres it touches, and `also`, and the other steps in its way."""
+    """It blocks the tiles in `also`, those whose centres it touches, and other steps it crosses."""
     edges, half = _edges(outlines), range(len(layout.directions) // 2)
     tiles = np.union1d(_centers(outlines, edges, window), also)
     ways = [complex(*direction) for direction in layout.directions]
@@ -44,9 +44,8 @@ def obstacle(layout: Layout, outlines: list[Outline], window: Window, also: Plac
             nudge = np.array([way[1], -way[0]]) * TOLERANCE
             left, right = (_crossed_steps(edges + side * nudge, way, window, 0) for side in (1, -1))
             starts = np.intersect1d(left, right)
-        steps[direction] = starts[
-            ~np.isin(starts, tiles) & ~np.isin(starts + ways[direction], tiles)
-        ]
+        ends = starts + ways[direction]
+        steps[direction] = starts[~np.isin(starts, tiles) & ~np.isin(ends, tiles)]
     for diagonal in set(half) - set(layout.sides):
         steps[diagonal] = _not_implied(steps, diagonal, ways, tiles)
     return Footprint(tiles, steps)

@@ -17,6 +17,7 @@ Numbers = Any  # A number, or an array of them.
 SQUARE_DIRECTIONS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 HEXAGON_DIRECTIONS = (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)
 LAYOUTS = "square", "odd-r", "even-r", "odd-q", "even-q"
+HEXAGON_PITCH = 0.75  # Between rows of regular hexagons, as a share of their length tip to tip.
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,8 @@ class Layout:
         diamonds, across = staggered and hexagon_size is None, int(not transposed)
         slant = hexagon_size[across] / v_step[across] - 1 if hexagon_size else 0.0
         u_step = u_step - diamonds * v_step
-        steps = _point(u_step), _point(v_step)
-        return cls(
-            *size, staggered, even, transposed, diamonds, _point(origin), *steps, float(slant)
-        )
+        place = _point(origin), _point(u_step), _point(v_step)
+        return cls(*size, staggered, even, transposed, diamonds, *place, float(slant))
 
     @classmethod
     def named(cls, name: str, size: Cell, origin: Any, tile_size: Any) -> Self:
@@ -70,9 +69,9 @@ class Layout:
         def center_of(column: int, row: int) -> Point:
             x, y, even = float(column), float(row), name.startswith("even")
             if name.endswith("-r"):
-                x, y = column + (row + even) % 2 / 2, 0.75 * row
+                x, y = column + (row + even) % 2 / 2, HEXAGON_PITCH * row
             elif name.endswith("-q"):
-                x, y = 0.75 * column, row + (column + even) % 2 / 2
+                x, y = HEXAGON_PITCH * column, row + (column + even) % 2 / 2
             return left + (x + 0.5) * width, bottom + (y + 0.5) * height
 
         if name == "square":

@@ -89,9 +89,8 @@ def _layout_of(tiled_map: TiledMap) -> Layout:
 
 def _floor_offset(tiled_map: TiledMap) -> Point:
     """If every layer of tiles has an offset, the board lies where the lowest is drawn."""
-    offsets = [
-        each.offset for each in tiled_map.layers if isinstance(each, TileLayer) and each.palette
-    ]
+    layers = (layer for layer in tiled_map.layers if isinstance(layer, TileLayer))
+    offsets = [layer.offset for layer in layers if layer.palette]
     return offsets[0] if offsets and all(map(any, offsets)) else (0, 0)
 
 
@@ -119,8 +118,9 @@ def _footprint(layout: Layout, cell: NDArray[np.float64], patch: Patch) -> tuple
 def _split_whole_tiles(
     layout: Layout, cell: NDArray[np.float64], outlines: list[Outline], anchor: NDArray[np.float64]
 ) -> tuple[Places, list[Outline]]:
-    """A shape the size of a tile marks just one, wherever it lies. Gives those, and the others."""
-    (width, height), middles, others = np.ptp(cell, axis=0).tolist(), [], []
+    """Gives the one tile that each tile-sized shape marks, wherever it lies, and other shapes."""
+    width, height = np.ptp(cell, axis=0).tolist()
+    middles, others = [], []
     x, y = anchor.tolist()
     for points, closed in outlines:
         xs, ys = zip(*points, strict=True)

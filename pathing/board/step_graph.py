@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import as_cost
+from ..checks import TerrainKey, as_cost
 from ..graph.kernels.adjacency import Adjacency
 from .kernels.steps import SHARED_EDGES, Steps, join_links, join_tiles
 from .layout import Layout
-from .tiles import Prices, Tiles
+from .tiles import Tiles
 
 
 class Rules(NamedTuple):
@@ -48,14 +48,14 @@ class Rules(NamedTuple):
 class StepGraph:
     """For one set of terrain costs. Call `sync` before each use."""
 
-    def __init__(self, tiles: Tiles, rules: Rules, prices: Prices) -> None:
+    def __init__(self, tiles: Tiles, rules: Rules, terrain_costs: TerrainKey) -> None:
         self._tiles, self._version = tiles, -1
         self.cheapest = 1.0  # No tile costs less.
         size = tiles.cells.blocked.size
         edges = Adjacency.blank(SHARED_EDGES, is_relative=True)
         edges.grow_nodes(size)
         self.steps = Steps.blank(
-            surface=tiles.surface(prices),
+            surface=tiles.surface(terrain_costs),
             edges=edges,
             directions=np.zeros(size, np.uint8),
             tile_costs=np.full(size, np.inf),
@@ -91,7 +91,9 @@ class StepGraph:
         for link in self._tiles.cells.links:
             if link.enabled:
                 start, end = (self._tiles.node_of(end, "link") for end in (link.start, link.end))
-                ways += [(start, end, link.cost), (end, start, link.cost)][: 1 + link.bidirectional]
+                ways.append((start, end, link.cost))
+                if link.bidirectional:
+                    ways.append((end, start, link.cost))
         sources, targets, costs = np.array(ways, float).reshape(-1, 3).T
         self.steps.link_sources = sources.astype(np.int32)
         self.steps.link_targets = targets.astype(np.int32)

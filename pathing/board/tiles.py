@@ -1,20 +1,19 @@
 """What a board stores: a grid's cells and log of edits, where they lie, and thin walls."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from operator import index
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ..checks import Cell, as_cell
+from ..checks import Cell, TerrainKey, as_cell
 from ..grid.cell_grid import CellGrid, cells_of
 from ..grid.cells import Change, boxes_around
 from .kernels.surface import Borders, Surface, Terrain
 from .layout import Layout
 
 Tile = Cell
-Prices = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 BorderTables = dict[str | None, NDArray[np.uint8]]  # By terrain: the bits of `Borders`.
 
 MAX_TILES = 2048 * 2048  # At about 100 bytes each.
@@ -24,8 +23,17 @@ SIZE_LIMIT = f"the limit for a board is {MAX_TILES:,} tiles"
 class Tiles:
     """A board keeps one of these until a save changes the size or shape of its map."""
 
-    def __init__(self, layout: Layout, grid: CellGrid) -> None:
-        self.layout, self.grid, self.cells = layout, grid, cells_of(grid)
+    def __init__(
+        self,
+        layout: Layout,
+        blocked: ArrayLike,
+        costs: ArrayLike | None,
+        terrain: Mapping[str, ArrayLike] | None,
+    ) -> None:
+        self.layout = layout
+        # Only its storage is used: `layout` says where the tiles are, and which ones touch.
+        self.grid = CellGrid(blocked, costs, (0, 0), 1, "never", terrain)
+        self.cells = cells_of(self.grid)
         self.columns, self.rows = layout.columns, layout.rows
         self.borders: BorderTables = {}  # Padded, as the cells are.
 
@@ -61,15 +69,16 @@ class Tiles:
             pass
         return [self.node_of(tile, f"each tile in {name}") for tile in tiles]  # Names the fault.
 
-    def surface(self, prices: Prices) -> Surface:
+    def surface(self, terrain_costs: TerrainKey) -> Surface:
         """It sees every edit, until `borders` gets a new table."""
-        cells, opened = self.cells, {name for name, cost in prices if cost < np.inf}
+        cells, opened = self.cells, {name for name, cost in terrain_costs if cost < np.inf}
         return Surface(
             lattice=self.layout.lattice,
             blocked=cells.blocked.ravel(),
             costs=cells.costs.ravel(),
             terrains=[
-                Terrain(present=cells.terrain[name].ravel(), cost=cost) for name, cost in prices
+                Terrain(present=cells.terrain[name].ravel(), cost=cost)
+                for name, cost in terrain_costs
             ],
             borders=[
                 Borders(bits=bits.ravel())

@@ -72,7 +72,7 @@ def test_a_bad_tile_is_named_and_changes_nothing(name, call):
         (lambda board: board.reach((0, 0), 1, occupied=(1, 0)), "each tile in occupied"),
         (lambda board: board.reach((0, 0), 1, terrain_costs=["mud"]), "must be a dict"),
         (lambda board: board.reach((0, 0), 1, terrain_costs={"mud": 0}), "terrain_costs['mud']"),
-        (lambda board: board.neighbors((0, 0), terrain_costs={"mdu": 1}), "the board has 'mud'"),
+        (lambda board: board.neighbors((0, 0), terrain_costs={"mdu": 1}), "the map has 'mud'"),
         (lambda board: board.field_of_view((0, 0), "far"), "radius must be zero or a positive"),
         (lambda board: board.field_of_view((0, 0), 1, see_over=["ice"]), "unknown terrain 'ice'"),
         (lambda board: board.field_of_view((0, 0), 1, see_over=1), "see_over must be a list"),

@@ -23,6 +23,7 @@ from .surface import Surface, closed_borders, cost_of, is_closed
 
 # Low and high slope, each as a numerator and a denominator so that ties are exact.
 Beam = tuple[int, int, int, int]
+BEAM_COLUMNS = 5  # In `View.beams`: a depth, and a beam.
 SQUARE_SIDES = 0b01010101  # Of the bits of `Borders`.
 
 
@@ -115,10 +116,8 @@ def _cast(view: View, surface: Surface, sector: int) -> None:
 @inline
 def _seals(surface: Surface, node: int, other: int) -> bool:
     """Light passes a wall's corners, but not where a thin wall joins on to one."""
-    sides = closed_borders(surface, other) & (
-        0xFF if is_hexagonal(surface.lattice) else SQUARE_SIDES
-    )
-    return sides != 0 and _is_opaque(surface, node)
+    sides = 0xFF if is_hexagonal(surface.lattice) else SQUARE_SIDES
+    return closed_borders(surface, other) & sides != 0 and _is_opaque(surface, node)
 
 
 @helper

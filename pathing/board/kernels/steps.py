@@ -99,9 +99,8 @@ def join_tiles(steps: Steps, box: tuple[int, int, int, int]) -> None:
     """Redo all steps that depend on a box of padded tiles. Their links are left out."""
     lattice, width = steps.surface.lattice, steps.surface.lattice.columns + 2
     left, right = max(box[0] - DIAGONAL_REACH, 1), min(box[2] + DIAGONAL_REACH, width - 1)
-    for row in range(
-        max(box[1] - DIAGONAL_REACH, 1), min(box[3] + DIAGONAL_REACH, lattice.rows + 1)
-    ):
+    bottom, top = max(box[1] - DIAGONAL_REACH, 1), min(box[3] + DIAGONAL_REACH, lattice.rows + 1)
+    for row in range(bottom, top):
         for node in range(row * width + left, row * width + right):
             _join(steps, node)
     for row in range(box[1], box[3]):

@@ -1,4 +1,4 @@
-"""Pulls a cheapest path taut: a stretch becomes a straight line of tiles if that costs no more."""
+"""Straightens a cheapest path: a stretch becomes a straight line of tiles if that costs no more."""
 
 from ...jit import Floats, Ints, Struct, helper, inline
 from .lattice import Line, next_step, node_at, place_of, split_line

@@ -21,13 +21,13 @@ class Surface(Struct):
     lattice: Lattice
     blocked: Flags
     costs: Floats
-    terrains: list[Terrain]  # Those that the unit prices.
+    terrains: list[Terrain]  # Those in the unit's `terrain_costs`.
     borders: list[Borders]  # Those that stop it.
 
 
 @inline
 def cost_of(surface: Surface, node: int) -> float:
-    """Of entering a tile; infinite for a wall. Of priced terrains, the costliest counts."""
+    """Of entering a tile; infinite for a wall. Where terrains overlap, the highest cost counts."""
     cost = 0.0
     for index in range(len(surface.terrains)):
         terrain = surface.terrains[index]

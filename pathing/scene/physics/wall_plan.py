@@ -10,9 +10,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ...checks import TerrainCosts, as_terrain_costs
 from ...grid.cell_grid import cells_of
 from ...grid.kernels.costmap import Box
-from ...search.grid import Grid, TerrainCosts, search_state
+from ...search.grid import Grid
 
 DEPTH = 8  # In cells. The limit keeps an edit local; the cores of thicker walls are hollow.
 INSET = 0.25  # In cells.
@@ -59,14 +60,10 @@ class WallKinds:
         return ALL_CATEGORIES if kind == SOLID else 1 << 31 - (kind - 2)
 
     def mask(self, grid: Grid, terrain_costs: TerrainCosts) -> int:
-        """As on the grid, a wall opens if some terrain under it is priced and none forbidden."""
-        prices = (
-            dict(search_state(grid).nav_graphs.get(0, terrain_costs).layer.terrain_costs)
-            if terrain_costs
-            else {}
-        )
-        opened = {name for name, cost in prices.items() if cost < math.inf}
-        forbidden = prices.keys() - opened
+        """As on the grid, a wall opens if a terrain under it has a cost, and none is forbidden."""
+        costs = dict(as_terrain_costs(terrain_costs, cells_of(grid).terrain))
+        opened = {name for name, cost in costs.items() if cost < math.inf}
+        forbidden = costs.keys() - opened
         for name in sorted(opened):
             self._kind(frozenset({name}))  # Such walls may yet be painted.
         return ALL_CATEGORIES - sum(
