@@ -76,14 +76,11 @@ def _check_top_down(level: Level, options: argparse.Namespace) -> tuple[str, Dra
 
 
 def _check_side_view(level: Level, options: argparse.Namespace) -> tuple[str, Drawing]:
-    speed, gravity = (
-        as_speed(options.speed, "--speed", zero=False),
-        as_gravity(options.gravity, "--gravity"),
-    )
+    speed = climb_speed = as_speed(options.speed, "--speed", zero=False)
+    gravity = as_gravity(options.gravity, "--gravity")
     jump_speed = as_speed(options.jump_speed, "--jump-speed", fastest=FASTEST_JUMP)
-    climb_speed = (
-        speed if options.climb_speed is None else as_speed(options.climb_speed, "--climb-speed")
-    )
+    if options.climb_speed is not None:
+        climb_speed = as_speed(options.climb_speed, "--climb-speed")
     check_jump(jump_speed, gravity)
     numbers = Numbers(speed, jump_speed, climb_speed, math.inf, gravity, climb_speed > 0)
     size = options.size and as_point([as_number(side, "--size") for side in options.size], "--size")
@@ -153,7 +150,7 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME=COST",
-        help="price a layer, class, object or property; may be repeated",
+        help="the cost of a layer, class, object or property; may be repeated",
     )
     check.add_argument(
         "--scaling", type=float, default=1, metavar="FACTOR", help="multiply every length by this"

@@ -13,8 +13,8 @@ _made_bytes = 0  # Since the last pass that we asked for.
 def make_room(new_bytes: int) -> None:
     """Call before making a large part of a level, to free the levels that the game has dropped.
 
-    They are cycles. The collector goes by the count of objects, and so would leave hundreds of
-    megabytes in a few arrays for dozens of levels.
+    A level is a reference cycle, so only the collector frees it. That runs by the count of
+    objects, not their size, so it would let dozens of levels' large arrays pile up.
     """
     global _made_bytes
     if _made_bytes > GARBAGE_BYTES and gc.isenabled():
@@ -25,9 +25,9 @@ def make_room(new_bytes: int) -> None:
 
 @contextmanager
 def collector_held() -> Iterator[None]:
-    """Each pass brings a full one nearer, and that walks every sprite of the scene.
+    """Pause the cycle collector: its passes lead up to a full one, which walks every sprite.
 
-    A threshold of zero holds it. So `gc.disable()` stays the game's own, and a threshold that the
+    A threshold of zero pauses it. So `gc.disable()` stays the game's own, and a threshold that the
     game sets meanwhile, from another thread, is kept.
     """
     threshold = gc.get_threshold()[0]

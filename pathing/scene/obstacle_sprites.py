@@ -30,14 +30,14 @@ class ObstacleSprites:
         self._singles: set[BasicSprite] = set()
         self._collections: list[_Collection] = []
         self._drawn: set[BasicSprite] = set()  # Loose ones that have been in a list of the game's.
-        self._excused: WeakSet[BasicSprite] = WeakSet()  # Removed, but in a list that is followed.
+        self._removed: WeakSet[BasicSprite] = WeakSet()  # Still in a list that is followed.
 
     def __contains__(self, sprite: BasicSprite) -> bool:
-        return any(sprite in each for each in self._lists) and sprite not in self._excused
+        return any(sprite in each for each in self._lists) and sprite not in self._removed
 
     def __iter__(self) -> Iterator[BasicSprite]:
         sprites = chain(*self._lists)
-        return (each for each in sprites if each not in self._excused) if self._excused else sprites
+        return (each for each in sprites if each not in self._removed) if self._removed else sprites
 
     @property
     def needs_polling(self) -> bool:
@@ -46,7 +46,7 @@ class ObstacleSprites:
 
     def add(self, given: Any) -> None:
         sprites = as_sprites(given, "obstacles")
-        self._excused.difference_update(sprites)
+        self._removed.difference_update(sprites)
         if isinstance(given, SpriteList):
             if given not in self._lists:
                 self._lists.append(given)
@@ -62,7 +62,7 @@ class ObstacleSprites:
 
     def remove(self, given: Any) -> None:
         sprites = as_sprites(given, "obstacles")
-        self._excused.update(sprites)
+        self._removed.update(sprites)
         self._singles.difference_update(sprites)
         if isinstance(given, SpriteList) and given in self._lists:
             self._lists.remove(given)
@@ -79,7 +79,7 @@ class ObstacleSprites:
         self._loose.clear()
 
     def hear(self, sprite: BasicSprite | None) -> None:
-        """Of a change to one sprite, or with None, of a list that was cleared."""
+        """Note that a sprite has changed; or, given None, that a list was cleared."""
         if sprite is None:
             self.was_cleared = True
         else:
@@ -87,7 +87,7 @@ class ObstacleSprites:
         self._on_change()
 
     def poll(self) -> None:
-        """Look for what tells nobody. It is quick enough for every query."""
+        """Look for changes that Arcade does not report. It is quick enough for every query."""
         if self.was_cleared:
             self._listen()
         for each in self._collections:
@@ -97,7 +97,7 @@ class ObstacleSprites:
                 self._release(before.difference(each.seen))
                 self._adopt([sprite for sprite in each.seen if sprite not in before])
 
-    def drop_the_dead(self) -> None:
+    def drop_killed(self) -> None:
         """As for an agent, leaving the last of the game's lists counts as `kill()`."""
         drawn = {sprite for sprite in self._loose if _LooseSprites.is_in_other_list(sprite)}
         for sprite in self._drawn - drawn:

@@ -65,9 +65,9 @@ class Obstacles:
                 self._follow(dict.fromkeys(self._outlines))
 
     def update(self) -> None:
-        """Look at every sprite, as one that is given a new hit box tells nobody."""
+        """Look at every sprite, since Arcade does not report a new hit box."""
         if self._sprites is not None:
-            self._sprites.drop_the_dead()
+            self._sprites.drop_killed()
             self.catch_up(with_all=True)
 
     def catch_up(self, with_all: bool = False) -> None:
@@ -86,12 +86,9 @@ class Obstacles:
                     self._follow(dict.fromkeys(self._outlines) | outlines)
             elif sprites.changed:
                 changed, sprites.changed = sprites.changed, {}
-                self._follow(
-                    {
-                        each: each.hit_box.get_adjusted_points() if each in sprites else None
-                        for each in changed
-                    }
-                )
+                present = filter(sprites.__contains__, changed)
+                outlines = {each: each.hit_box.get_adjusted_points() for each in present}
+                self._follow(dict.fromkeys(changed) | outlines)
 
     def _fall_behind(self) -> None:
         self._cells.catch_up = self.catch_up

@@ -104,20 +104,28 @@ def _frame_of(layer: Any, tile_map: TileMap, own: Frame) -> Frame | None:
     """Read back from where Arcade put the layer's things. None if they do not tell."""
     sprites = list(tile_map.sprite_lists.get(layer.name, ()))
     if hasattr(layer, "tiled_objects"):
-        items = [item for item in layer.tiled_objects if _kind_of(item) == "tile"]
-        frames = [
-            _frame_of_tile_object(item, sprite, tile_map)
-            for item, sprite in zip(items, sprites, strict=False)
-            if item.size.width and len(items) == len(sprites)
-        ]
-        return _frame_of_rectangle(layer, tile_map) or _agreed(frames)
-    if not (sprites and hasattr(layer, "data")):
+        return _frame_of_rectangle(layer, tile_map) or _frame_of_objects(layer, sprites, tile_map)
+    if sprites and hasattr(layer, "data"):
+        return _frame_of_tiles(layer, sprites, tile_map, own)
+    return None
+
+
+def _frame_of_objects(layer: Any, sprites: list[Any], tile_map: TileMap) -> Frame | None:
+    items = [item for item in layer.tiled_objects if _kind_of(item) == "tile"]
+    if len(items) != len(sprites):
         return None
-    scaling = sprites[0].scale_x
-    corners = (
-        np.array([each.position for each in sprites])
-        - np.array([each.size for each in sprites]) / 2
-    )
+    frames = []
+    for item, sprite in zip(items, sprites, strict=True):
+        if item.size.width:
+            half = turn(times(item.size, 0.5), item.rotation or 0)
+            center = add(_anchor_of(item, tile_map), half)
+            frames.append(Frame.through(sprite.width / item.size.width, center, sprite.position))
+    return _agreed(frames)
+
+
+def _frame_of_tiles(layer: Any, sprites: list[Any], tile_map: TileMap, own: Frame) -> Frame | None:
+    scaling, sizes = sprites[0].scale_x, np.array([each.size for each in sprites])
+    corners = np.array([each.position for each in sprites]) - sizes / 2
     tile = np.array([tile_map.tile_width, tile_map.tile_height])
     rows, columns = np.nonzero(layer.data)
     if len(rows) == len(sprites):
@@ -132,14 +140,9 @@ def _frame_of(layer: Any, tile_map: TileMap, own: Frame) -> Frame | None:
 
 
 def _agreed(frames: list[Frame]) -> Frame | None:
-    """Sprites that the game has moved or resized do not agree."""
+    """The frame that the first and the last share. None if the game has moved or resized one."""
     is_sure = frames and frames[0].scaling > 0 and frames[0].is_like(frames[-1])
     return frames[0] if is_sure else None
-
-
-def _frame_of_tile_object(item: Any, sprite: Any, tile_map: TileMap) -> Frame:
-    center = add(_anchor_of(item, tile_map), turn(times(item.size, 0.5), item.rotation or 0))
-    return Frame.through(sprite.width / item.size.width, center, sprite.position)
 
 
 def _frame_of_rectangle(layer: Any, tile_map: TileMap) -> Frame | None:

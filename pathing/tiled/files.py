@@ -17,7 +17,7 @@ Parsed = TypeVar("Parsed")
 # How long two saves can share a timestamp, in nanoseconds. FAT counts in steps of two seconds.
 _FINE_TICK = 30_000_000
 _COARSE_TICK = 2_100_000_000
-_FILES_PER_LOOK = 8
+_FILES_PER_LOOK = 8  # besides the map, each time that `Files.changed` is asked
 
 
 class MissingFileError(LevelError):

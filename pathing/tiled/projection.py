@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .fields import Fields
+from .raster import Indices
 from .values import Point
 
 Numbers = Any  # a number, or an array of them
-Indices = NDArray[np.intp]
 _RENDER_ORDERS = ("right-down", "right-up", "left-down", "left-up")
 
 
@@ -94,10 +94,7 @@ class Projection:
         self, column: int, row: int, columns: int, rows: int
     ) -> tuple[float, float, float, float]:
         # Two cells deep at each corner, since every other row or column may be staggered.
-        across = column + np.clip(
-            [0, 1, columns - 2, columns - 1], min(columns - 1, 0), columns - 1
-        )
-        down = row + np.clip([0, 1, rows - 2, rows - 1], min(rows - 1, 0), rows - 1)
+        across, down = column + _outer_two(columns), row + _outer_two(rows)
         x, y = self._screen_anchors(*np.meshgrid(across, down))
         right, up = np.array(self._cell_corners(), float).T
         return (
@@ -106,6 +103,11 @@ class Projection:
             float(x.max() + right.max()),
             float(y.max() - up.min()),
         )
+
+
+def _outer_two(count: int) -> Indices:
+    """The first two and the last two of so many rows or columns."""
+    return np.clip([0, 1, count - 2, count - 1], min(count - 1, 0), count - 1)
 
 
 class Oblique(Projection):

@@ -20,7 +20,7 @@ TOLERANCE = 1e-4  # a corner this near to a cell border, in cells, is on it
 _NUDGE = 1e-7  # settles ties that rounding would settle at random
 _BATCH = 1 << 19  # array elements in one step, which bounds the memory
 _MAX_CROSSINGS = 1 << 22  # of one shape's edges with rows
-_MAX_STAMP_CELLS = 1 << 12
+_MAX_STAMP_CELLS = 1 << 12  # in the box round a shape that is scanned once and then copied
 
 
 class Outline(NamedTuple):

@@ -91,9 +91,8 @@ def place_object(
     """A tile object, in the world."""
     placement = _place(flipped, item.size, projection)
     across, up = flipped.tile.tileset.alignment or projection.object_alignment
-    center = add(
-        placement.center, times((-across * item.size[0], -up * item.size[1]), projection.scaling)
-    )
+    to_corner = times((-across * item.size[0], -up * item.size[1]), projection.scaling)
+    center = add(placement.center, to_corner)
     position = projection.object_to_world(item.position, layer.offset)
     return placement._replace(
         center=add(position, turn(center, item.rotation)), angle=placement.angle + item.rotation

@@ -15,7 +15,7 @@ from ...tiled.drawing.picture import PictureLayer
 from .tile_sprites import AnimatedTileSprite, SharedAnimation, TileSprite
 from .tile_styles import Style
 
-_SPRITES_PER_STEP = 500
+_SPRITES_PER_STEP = 500  # Between chances to pause: a few milliseconds of work.
 
 
 @dataclass
@@ -166,9 +166,8 @@ class LayerSprites(arcade.SpriteList):
     def _restyle(self, tiles: list[TileSprite], change: LayerChange) -> Iterator[None]:
         picture = change.picture
         is_tinted = self.latest and self.latest.picture.layer.tint != picture.layer.tint
-        for batch in _batches(
-            np.flatnonzero(change.sources >= 0) if is_tinted else change.restyled
-        ):
+        restyled = np.flatnonzero(change.sources >= 0) if is_tinted else change.restyled
+        for batch in _batches(restyled):
             for index, look in zip(batch, picture.look_indices[batch].tolist(), strict=True):
                 tiles[index].take_style(change.styles[look])
             yield
@@ -219,9 +218,8 @@ def _rearranged(
     counts = np.diff(firsts, append=len(sources))
     arranged: list[Any] = []
     for batch in _batches(np.arange(len(firsts))):
-        for first, count in zip(
-            sources[firsts[batch]].tolist(), counts[batch].tolist(), strict=True
-        ):
+        starts, lengths = sources[firsts[batch]].tolist(), counts[batch].tolist()
+        for first, count in zip(starts, lengths, strict=True):
             arranged += [None] * count if first < 0 else tiles[first : first + count]
         yield
     return arranged

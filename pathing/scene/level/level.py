@@ -94,7 +94,6 @@ class Level:
         self.path = path
         self._scaling = scaling if isinstance(scaling, int) else float(scaling)
         self.revision = 0
-        """Goes up by one with each successful reload."""
         self._rules = rules
         self._files = Files()
         self.contents = Contents(read_map(path, self._files, self._scaling), rules)
@@ -228,8 +227,7 @@ class Level:
     @collector_held()
     def _read(self, files: Files) -> tuple[Contents, SceneChange | None]:
         """All of a reload that can fail. It changes nothing that the game can see."""
-        contents = Contents(
-            read_map(self.path, files, self._scaling, self.contents.map), self._rules
-        )
+        tiled_map = read_map(self.path, files, self._scaling, self.contents.map)
+        contents = Contents(tiled_map, self._rules)
         contents.paint_like(self.contents)
         return contents, self._scene.prepare(contents.map) if self._scene else None

@@ -35,7 +35,7 @@ class LevelScene:
             for _ in self.apply(change):
                 pass
             if gc.isenabled() and gc.get_count()[0] > _MANY_OBJECTS:
-                gc.collect()  # it owes one long pass: better now than in the middle of play
+                gc.collect()  # A long pass is due: better now than in the middle of play.
 
     def prepare(self, tiled_map: TiledMap) -> SceneChange:
         """Do all that can fail. It changes nothing and needs no OpenGL, so any thread may."""

@@ -38,7 +38,7 @@ class Style:
     hit_box: tuple[Point, ...] | None  # None is the texture's own, which fits its pixels
     motion: dict[str, float]
     properties: dict[str, Any]
-    color: Color = field(compare=False)  # with the layer's tint, which makes it no other tile
+    color: Color = field(compare=False)  # not compared: a new layer tint leaves it the same tile
 
 
 class Textures:

@@ -20,7 +20,7 @@ from .walls import space_of
 
 # Agents keep each other apart, and can squeeze through a jammed door where rigid bodies cannot.
 # So their shapes share a filter group, and pymunk leaves those contacts alone.
-AGENT_GROUP = 0x70617468
+AGENT_GROUP = 0x70617468  # "path" in ASCII: a number that no game will have chosen.
 HOLDING_MASS = 1e12  # Times its own. A body that holds is moved by no push or impulse.
 _FIELDS = batch.BodyFields.BODY_ID | batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
 
@@ -70,11 +70,9 @@ class Bodies:
         return body
 
     def find_body(self, sprite: Any) -> pymunk.Body | None:
-        known = (
-            self.engine.sprites.get(sprite)
-            if self.engine and isinstance(sprite, Hashable)
-            else None
-        )
+        known = None
+        if self.engine and isinstance(sprite, Hashable):
+            known = self.engine.sprites.get(sprite)
         body = getattr(known or sprite, "body", None)
         return body if isinstance(body, pymunk.Body) else None
 
@@ -82,7 +80,11 @@ class Bodies:
 
     @staticmethod
     def radius_for(body: pymunk.Body, cell_size: float) -> float:
-        """Wide enough for its corners as it spins, unless that would shut a door to it."""
+        """A radius that covers its corners as it spins.
+
+        It is capped, so that the body still passes the narrowest gap of whole cells that its
+        width fits through.
+        """
         extent = extent_of_body(body)
         if extent is None:
             return 0.0
@@ -91,14 +93,13 @@ class Bodies:
 
     def add(self, record: AgentRecord, sprite: Any, body: pymunk.Body | None) -> None:
         """Drive a body. Without one, the sprite is given a round one."""
-        self.driven[record] = (
-            DrivenBody(body, None, body.shapes) if body else self._make_body(record, sprite)
-        )
+        driven = DrivenBody(body, None, body.shapes) if body else self._make_body(record, sprite)
+        self.driven[record] = driven
         self.forget_rows()
-        for shape in self.driven[record].filters if record.flies else ():
+        for shape in driven.filters if record.flies else ():
             if not shape.sensor:  # A sensor passes over everything, yet fires `begin` handlers.
                 shape.sensor = True
-                self.driven[record].airborne.append(shape)
+                driven.airborne.append(shape)
 
     def _make_body(self, record: AgentRecord, sprite: Any) -> DrivenBody:
         agents, made = self._table.agents, None
@@ -162,9 +163,8 @@ class Bodies:
 
     def _match_rows(self, ids: bytes) -> None:
         rows = {id: row for row, id in enumerate(np.frombuffer(ids, np.uintp).tolist())}
-        found = [
-            (record, item.body) for record, item in self.driven.items() if item.body.id in rows
-        ]
+        bodies = ((record, driven.body) for record, driven in self.driven.items())
+        found = [(record, body) for record, body in bodies if body.id in rows]
         found.sort(key=lambda item: item[1].id)
         self._body_ids = np.array([body.id for _, body in found], np.uintp)
         self._rows = np.array([rows[body.id] for _, body in found], np.intp)
@@ -197,10 +197,8 @@ class Bodies:
             agents, slot = self._table.agents, self._slots[row]
             place = agents.game_position[slot] - agents.offset[slot]
             state[row] = place, 0
-            self._bodies[row].position, self._bodies[row].velocity = (
-                (place.real, place.imag),
-                (0, 0),
-            )
+            self._bodies[row].position = place.real, place.imag
+            self._bodies[row].velocity = 0, 0
 
     def write(self) -> None:
         if not self._bodies:
@@ -209,13 +207,12 @@ class Bodies:
         velocities = self._table.agents.velocity[self._slots]
         rows = np.flatnonzero(velocities != self._found)
         bodies, changed = self._bodies, velocities[rows]
-        for row, x, y in zip(
-            rows.tolist(), changed.real.tolist(), changed.imag.tolist(), strict=True
-        ):
+        xs, ys = changed.real.tolist(), changed.imag.tolist()
+        for row, x, y in zip(rows.tolist(), xs, ys, strict=True):
             bodies[row].velocity = x, y
 
     def _follow_footings(self) -> None:
-        """A body that comes from off the map or under an obstacle starts inside our walls."""
+        """Let bodies that are off the map or under an obstacle through our walls, to get out."""
         table = self._table
         slots = self._slots[table.agents.footing[self._slots] != ON_GROUND]
         outside = [table.records[slot] for slot in slots]

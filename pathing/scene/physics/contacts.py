@@ -38,11 +38,10 @@ def extent_of_body(body: pymunk.Body) -> Extent | None:
     discs = list(_discs(body))
     if not discs:
         return None
-    low = [min(axis) for axis in zip(*((at.real - r, at.imag - r) for at, r in discs), strict=True)]
-    high = [
-        max(axis) for axis in zip(*((at.real + r, at.imag + r) for at, r in discs), strict=True)
-    ]
-    return measure(((low[0], low[1]), (high[0], low[1]), (high[0], high[1]), (low[0], high[1])))
+    xs = [at.real + side * radius for at, radius in discs for side in (-1, 1)]
+    ys = [at.imag + side * radius for at, radius in discs for side in (-1, 1)]
+    left, bottom, right, top = min(xs), min(ys), max(xs), max(ys)
+    return measure(((left, bottom), (right, bottom), (right, top), (left, top)))
 
 
 def reach_of(body: pymunk.Body, centre: complex = 0j) -> float:
@@ -65,18 +64,19 @@ def contact_normals(
             rows = np.minimum(np.searchsorted(ids, bodies), len(ids) - 1)
             ours = ids[rows] == bodies
             np.add.at(normals, rows[ours], sense * normal[pressing][ours])
-        normals /= np.abs(normals) + 1e-300
+        normals /= np.abs(normals) + 1e-300  # So that 0 stays 0.
     return normals
 
 
 class GapProbe:
     """Measures how far other bodies are from one body's shapes, up to some distance.
 
-    pymunk measures only shapes that overlap, so this holds copies that are so much fatter.
+    pymunk measures only shapes that overlap, so this holds copies, grown by that distance.
     """
 
     def __init__(self, body: pymunk.Body, distance: float) -> None:
         self._distance = distance
+        # Kept, as shapes may hold their body only weakly.
         self._twin = twin = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         twin.position, twin.angle = body.position, body.angle
         self._shapes: list[Shape] = [

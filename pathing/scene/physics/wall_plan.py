@@ -16,12 +16,12 @@ from ...grid.kernels.costmap import Box
 from ...search.grid import Grid
 
 DEPTH = 8  # In cells. The limit keeps an edit local; the cores of thicker walls are hollow.
-INSET = 0.25  # In cells.
+INSET = 0.25  # In cells: how far a hidden corner is drawn in.
 REACH = 2  # A piece depends only on the cells within so many of it.
 
 ALL_CATEGORIES = 0xFFFFFFFF
 TERRAIN_CATEGORIES = 24  # Taken from the top bit down, since games count from the bottom.
-OPEN, SOLID = 0, 1
+OPEN, SOLID, FIRST_TERRAIN = 0, 1, 2  # Kinds of cell. The rest are walls that lie on terrain.
 CORNERS = ((0, 1), (2, 1), (2, 3), (0, 3))  # The sides of a box that meet at each.
 
 # Left, bottom, right, top, then two bits for each corner: whether its x and y are drawn in.
@@ -40,14 +40,13 @@ class WallKinds:
         for name, ground in cells_of(grid).terrain.items():
             for kind in np.unique(kinds[ground[part]]).tolist():
                 if kind != OPEN:
-                    kinds[ground[part] & (kinds == kind)] = self._kind(
-                        self._terrains[kind] | {name}
-                    )
+                    terrains = self._terrains[kind] | {name}
+                    kinds[ground[part] & (kinds == kind)] = self._kind(terrains)
         return kinds
 
     def _kind(self, terrains: frozenset[str]) -> int:
         if terrains not in self._terrains:
-            if len(self._terrains) - 2 == TERRAIN_CATEGORIES:
+            if len(self._terrains) - FIRST_TERRAIN == TERRAIN_CATEGORIES:
                 raise ValueError(
                     f"physics walls can lie on at most {TERRAIN_CATEGORIES} kinds of terrain, "
                     f"and {sorted(terrains)} is one more"
@@ -57,7 +56,7 @@ class WallKinds:
 
     @staticmethod
     def category(kind: int) -> int:
-        return ALL_CATEGORIES if kind == SOLID else 1 << 31 - (kind - 2)
+        return ALL_CATEGORIES if kind == SOLID else 1 << 31 - (kind - FIRST_TERRAIN)
 
     def mask(self, grid: Grid, terrain_costs: TerrainCosts) -> int:
         """As on the grid, a wall opens if a terrain under it has a cost, and none is forbidden."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -13,15 +13,13 @@ from ...grid.cells import window
 from ...grid.kernels.costmap import Box
 from ...search.grid import Grid
 from ..collector import collector_held
-from ..footprints import Footprint
 from ..obstacles import Obstacles
+from .doors import Doors
 from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces
 from .wall_shapes import Surface, WallShape
 
-if TYPE_CHECKING:
-    from arcade import BasicSprite
-
 RIM = DEPTH + 1  # Cells of wall around the padded grid, so that the rim has pieces like any wall.
+KIND = 5  # Here each piece has its kind of wall in one more column.
 EVERYWHERE: Box = (0, 0, 1 << 16, 1 << 16)
 
 
@@ -35,64 +33,6 @@ def space_of(physics: Any) -> pymunk.Space:
     return space
 
 
-class Doors:
-    """The obstacles that have no body of their own in one physics, and so need walls."""
-
-    def __init__(self, physics: Any, obstacles: Obstacles, wall_body: pymunk.Body) -> None:
-        self.footprints: set[Footprint] = set()
-        self._space, self._obstacles, self._wall_body = space_of(physics), obstacles, wall_body
-        self._engine_sprites = getattr(physics, "sprites", None)
-        self._bodies: dict[BasicSprite, pymunk.Body | None] = {}
-        self._version = -1
-        self._turn = 0
-
-    def update(self) -> list[Box]:
-        """Gives the boxes where doors came or went."""
-        placed = self._obstacles.footprints
-        bodies = self._find_bodies()
-        if bodies == self._bodies and self._version == self._obstacles.version:
-            return []
-        self._bodies, self._version = bodies, self._obstacles.version
-        before = self.footprints
-        self.footprints = {placed[sprite] for sprite in placed if bodies.get(sprite) is None}
-        return [footprint.box for footprint in before ^ self.footprints]
-
-    def _find_bodies(self) -> dict[BasicSprite, pymunk.Body | None]:
-        placed, engine = self._obstacles.footprints, self._engine_sprites
-        if engine is not None:
-            return {sprite: engine[sprite].body for sprite in placed if sprite in engine}
-        if not placed:
-            return {}
-        # A bare space does not know sprites. Look for the bodies of new ones, and one more a tick.
-        known = self._bodies
-        bodies = {
-            sprite: known[sprite] if sprite in known else self._body_under(sprite)
-            for sprite in placed
-        }
-        self._turn = (self._turn + 1) % len(bodies)
-        sprite = list(bodies)[self._turn]
-        bodies[sprite] = self._body_under(sprite)
-        return bodies
-
-    def _body_under(self, sprite: BasicSprite) -> pymunk.Body | None:
-        """The body of a solid shape that is about where the sprite is, and about as large."""
-        if isinstance(own := getattr(sprite, "body", None), pymunk.Body) and own.space:
-            return own
-        size = max(sprite.right - sprite.left, sprite.top - sprite.bottom)
-        # A sprite trails its moving body, so one that is known may be some way off.
-        known = self._bodies.get(sprite)
-        for hit in self._space.point_query(sprite.position, 2 * size, pymunk.ShapeFilter()):
-            shape = hit.shape
-            if shape is None or shape.sensor or shape.body is self._wall_body:
-                continue
-            bounds = shape.bb
-            extent = max(bounds.right - bounds.left, bounds.top - bounds.bottom)
-            reach = (2 if shape.body is known else 0.25) * size
-            if bounds.center().get_distance(sprite.position) < reach and 0.7 < extent / size < 1.5:
-                return shape.body
-        return None
-
-
 class Walls:
     """The shapes in one space. Only those near a change are planned again."""
 
@@ -103,7 +43,7 @@ class Walls:
         self.space = space_of(physics)
         self._body = pymunk.Body(body_type=pymunk.Body.STATIC)
         self.space.add(self._body)
-        self._doors = Doors(physics, obstacles, self._body)
+        self._doors = Doors(physics, self.space, obstacles, self._body)
         self._wall_kinds = kinds
         self._grid: Grid | None = None
         self._version = -1
@@ -171,16 +111,12 @@ class Walls:
         for kind in np.flatnonzero(np.bincount(kinds.ravel())):
             if kind != OPEN:
                 pieces = plan_pieces(kinds == kind) + np.array([left, bottom, left, bottom, 0])
-                planned.append(np.insert(pieces[near(pieces, changed, REACH)], 5, kind, axis=1))
+                planned.append(np.insert(pieces[near(pieces, changed, REACH)], KIND, kind, axis=1))
         stale = near(self._pieces, changed, REACH)
         old, new = _distinct(self._pieces[stale]), _distinct(np.vstack(planned))
         self._pieces = np.vstack([self._pieces[~stale], _as_rows(new)])
-        gone, added = (
-            list(map(tuple, _as_rows(np.setdiff1d(first, second, assume_unique=True)).tolist()))
-            for first, second in ((old, new), (new, old))
-        )
-        self.space.remove(*map(self._shapes.pop, gone))
-        self.space.add(*(self._new_shape(grid, piece) for piece in added))
+        self.space.remove(*map(self._shapes.pop, _difference(old, new)))
+        self.space.add(*(self._new_shape(grid, piece) for piece in _difference(new, old)))
 
     def _new_shape(self, grid: Grid, piece: tuple[int, ...]) -> WallShape:
         size, (left, bottom) = grid.cell_size, grid.origin
@@ -190,8 +126,8 @@ class Walls:
         ]
         shape = self._shapes[piece] = WallShape(self._body, corners)
         shape.take_surface(self._surface)
-        if piece[5] != SOLID:
-            shape.filter = pymunk.ShapeFilter(categories=self._wall_kinds.category(piece[5]))
+        if piece[KIND] != SOLID:
+            shape.filter = pymunk.ShapeFilter(categories=self._wall_kinds.category(piece[KIND]))
         return shape
 
 
@@ -203,6 +139,10 @@ def _around(boxes: Pieces, margin: int) -> Box:
 def _distinct(pieces: Pieces) -> Any:
     """Each row as one value, so that NumPy's set operations apply."""
     return np.unique(pieces.astype(">u2").view("V12"))
+
+
+def _difference(values: Any, others: Any) -> list[tuple[int, ...]]:
+    return list(map(tuple, _as_rows(np.setdiff1d(values, others, assume_unique=True)).tolist()))
 
 
 def _as_rows(values: Any) -> Pieces:

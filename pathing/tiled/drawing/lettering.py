@@ -12,6 +12,7 @@ from ..limits import MAX_TEXT_LENGTH, MAX_TEXT_SIDE
 from ..model import MapObject, Text
 
 _SHARES = {"center": 0.5, "right": 1.0, "bottom": 1.0}  # of the spare room, before the text
+_LINE_HEIGHT, _BOLD_STROKE = 1.2, 1 / 40  # in font sizes
 
 
 class Lettering(NamedTuple):
@@ -33,12 +34,12 @@ class Lettering(NamedTuple):
     def pixels(self) -> Image.Image:
         style, (width, height) = self
         font = ImageFont.load_default(style.pixel_size)
-        line_height = style.pixel_size * 1.2
+        line_height = style.pixel_size * _LINE_HEIGHT
         lines = [line for text in style.text.splitlines() for line in self._wrapped(text, font)]
         image = Image.new("RGBA", self.size, (*style.color[:3], 0))
         draw = ImageDraw.Draw(image)
         y = (height - line_height * len(lines)) * _SHARES.get(style.vertical, 0)
-        stroke = style.pixel_size / 40 if style.bold else 0
+        stroke = style.pixel_size * _BOLD_STROKE if style.bold else 0
         for line in lines:
             if -line_height < y < height:
                 line = line[:width]  # no more letters than pixels can show

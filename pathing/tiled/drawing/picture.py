@@ -35,7 +35,7 @@ MOTION = (
     *("change_x", "change_y"),
     *("boundary_left", "boundary_right", "boundary_bottom", "boundary_top"),
 )
-_ELLIPSE_CORNERS = 8
+_ELLIPSE_CORNERS = 8  # of a hit box, as in Arcade's own loader
 _MOST_OBJECTS_COMPARED = 2048  # each with each, in about ten milliseconds
 
 

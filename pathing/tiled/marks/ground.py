@@ -22,7 +22,7 @@ from .patches import Patch
 _USUAL_DIVISIONS, _FINEST_DIVISIONS = 4, 8
 # Finer grids cost search time and memory, so large maps stop early.
 _USUAL_MAX_CELLS, _FINEST_MAX_CELLS = 1 << 23, 1 << 21
-_SMALL_MAP_CELLS = 512 * 512
+_SMALL_MAP_CELLS = 512 * 512  # Up to so many at the finest, a map is small.
 
 
 @dataclass(eq=False)
@@ -51,7 +51,7 @@ def build_ground(tiled_map: TiledMap, patches: list[Patch], cell_size: float | N
     sizes = {
         divisions: tile / divisions
         for divisions in range(1, _FINEST_DIVISIONS + 1)
-        if divisions == 1 or _is_affordable(tiled_map, tile / divisions, divisions)
+        if divisions == 1 or _is_small_enough(tiled_map, tile / divisions, divisions)
     }
     for size in sizes.values():
         if _fits_exactly(tiled_map, patches, size):
@@ -71,7 +71,7 @@ def _frame(tiled_map: TiledMap, cell_size: float) -> Frame:
     return Frame((left, bottom), float(cell_size), rows, columns)
 
 
-def _is_affordable(tiled_map: TiledMap, cell_size: float, divisions: int) -> bool:
+def _is_small_enough(tiled_map: TiledMap, cell_size: float, divisions: int) -> bool:
     _, _, rows, columns = _frame(tiled_map, cell_size)
     most = _USUAL_MAX_CELLS if divisions <= _USUAL_DIVISIONS else _FINEST_MAX_CELLS
     return limits.fits(columns, rows) and rows * columns <= most

@@ -93,7 +93,7 @@ def _read_link(item: MapObject, source: LevelObject, end: Point, scaling: float)
 
     own = folded(item.properties)
     if "one_way" in own and "bidirectional" not in own:
-        marks.pop("bidirectional", None)  # The object's word outranks its class's.
+        marks.pop("bidirectional", None)  # The object's property outranks its class's.
     cost = marks.get("cost")
     return LevelLink(
         start=source.position,

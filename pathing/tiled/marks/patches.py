@@ -133,7 +133,8 @@ class Survey:
             effects.append((f"terrain {tags.terrain!r}", tags.terrain_rule))
         for effect, rule in effects:
             self.findings[Finding(layer.full_name, unit, effect, rule)] += count
-        if count and len(effects) > (tags.verdict.basis is Basis.BACKDROP):
+        is_only_backdrop = len(effects) == 1 and tags.verdict.basis is Basis.BACKDROP
+        if count and effects and not is_only_backdrop:
             self.is_marked = True
         if count and tags.blocks:
             self.blocking_layers.add(layer)
@@ -151,9 +152,8 @@ class Survey:
         if is_solid and layer.is_full:
             self.solid_layers.append(layer)
         # Where footprints in one layer overlap, plain walls come last and so win.
-        for effect, outlines in sorted(
-            kinds, key=lambda kind: (kind[0].blocks, not kind[0].terrain)
-        ):
+        in_order = sorted(kinds, key=lambda kind: (kind[0].blocks, not kind[0].terrain))
+        for effect, outlines in in_order:
             chosen = np.zeros(len(layer.palette) + 1, bool)  # the last is for empty cells
             chosen[kinds[effect, outlines]] = True
             rows, columns = np.nonzero(chosen[layer.cells])
@@ -168,10 +168,10 @@ class Survey:
             return []
         placement = place_in_cell(flipped, self._projection)
         # Seen at an angle, a tile's picture rises above the ground that it stands on.
-        from_above = self._projection.orientation == "orthogonal"
-        whole = (
-            placement.outline() if from_above else Outline(self._projection.cell_outline(), True)
-        )
+        if self._projection.orientation == "orthogonal":
+            whole = placement.outline()
+        else:
+            whole = Outline(self._projection.cell_outline(), True)
         return _footprints(tags, whole, _placed(shapes, placement))
 
     def _tile_tags(self, tile: Tile, own: Tags, outer: Tags) -> tuple[Tags, list[Outline]]:
@@ -190,7 +190,7 @@ class Survey:
         return tags.over(outer), shapes
 
     def _add_object_layer(self, layer: ObjectLayer, layer_tags: Tags) -> None:
-        # A property on the layer is a plain order; only its name leaves room for markers.
+        # A layer has markers only if it blocks by its name. With a property, all of it blocks.
         has_markers = (
             self._rules.by_convention
             and layer_tags.blocks
@@ -224,10 +224,8 @@ class Survey:
 
     def _looks_like_marker(self, item: MapObject) -> bool:
         """Games that name their rectangles "wall" keep spawn points on the same layer."""
-        width, height = item.size
-        small = (
-            0 < width < self._projection.tile_width and 0 < height < self._projection.tile_height
-        )
+        (width, height), projection = item.size, self._projection
+        small = 0 < width < projection.tile_width and 0 < height < projection.tile_height
         plain = item.shape == "rectangle" and not item.rotation
         return small and plain and bool(item.name) and not meaning_of(item.name).blocks
 

@@ -120,8 +120,8 @@ class Rules:
         self._obstacles = Names("obstacles", obstacles)
         self._extra = Names("extra_obstacles", extra_obstacles)
         self._ignored = Names("ignore", ignore)
-        self._priced = Names("costs", costs)
-        self.arguments = (self._obstacles, self._extra, self._ignored, self._priced)
+        self._cost_names = Names("costs", costs)
+        self.arguments = (self._obstacles, self._extra, self._ignored, self._cost_names)
         self._costs = {
             name.casefold(): checked_cost(cost, f"costs[{name!r}]")
             for name, cost in (costs or {}).items()
@@ -156,7 +156,7 @@ class Rules:
     def _verdict(
         self, item: Taggable, kind: str, marks: dict[str, object], meanings: Mapping[Meaning, bool]
     ) -> Verdict:
-        """The game's word outranks a property, and a property outranks a name."""
+        """An argument of the game's outranks a property, and a property outranks a name."""
         if extra := self._extra.match(item, kind):
             return Verdict(True, extra[1])
         keys = BLOCKING_PROPERTIES if self.by_convention else self._obstacles.folded
@@ -176,8 +176,8 @@ class Rules:
     def _cost(
         self, item: Taggable, kind: str, marks: dict[str, object]
     ) -> tuple[float | None, str]:
-        if priced := self._priced.match(item, kind):
-            return self._costs[priced[0]], priced[1]
+        if named := self._cost_names.match(item, kind):
+            return self._costs[named[0]], named[1]
         if marks.get("cost") is None:
             return None, ""
         return checked_cost(marks["cost"], item.place), f"{kind} property 'cost'"

@@ -21,6 +21,8 @@ _FILLERS = {"layer", "tile", "tiles", "static"}
 
 
 class Meaning(Enum):
+    """Each value is an example of a name with that meaning."""
+
     NOTHING = "wallpaper"
     WALL = "ObstacleLayer"
     NO_WALL = "non-blocking"
@@ -48,11 +50,8 @@ def meaning_of(name: str) -> Meaning:
             if joined & _BACKDROP:
                 return Meaning.BACKDROP
             return Meaning.BACK_WALL if joined & _BEHIND else Meaning.WALL
-    return (
-        Meaning.PLATFORMS
-        if _is_only(name, {"platform", "platforms"}, _FILLERS)
-        else Meaning.NOTHING
-    )
+    is_platforms = _is_only(name, {"platform", "platforms"}, _FILLERS)
+    return Meaning.PLATFORMS if is_platforms else Meaning.NOTHING
 
 
 @lru_cache(maxsize=1024)

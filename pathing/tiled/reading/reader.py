@@ -28,7 +28,7 @@ _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 def read_map(
     path: Path, files: Files, scaling: float, previous: TiledMap | None = None
 ) -> TiledMap:
-    """Read a map. `previous` is its last reading, in whose place an infinite map stays."""
+    """Read a map. An infinite one keeps the origin of its `previous` reading as it grows."""
     fields = read_document(files, path, "map", "")
     infinite = fields.flag("infinite")
     size = tuple(fields.integer(key, None, 0 if infinite else 1) for key in ("width", "height"))
@@ -47,6 +47,7 @@ def read_map(
         extent = enclose(layer.extent for layer in tile_layers) or extent
         check_size(fields, *extent[2:])
     reader.decode_tiles()
+    properties = sources.types.defaults(fields.text("class"), "map") | sources.types.own(fields)
     return TiledMap(
         path=path,
         projection=projection,
@@ -54,9 +55,7 @@ def read_map(
         extent=extent,
         layers=reader.layers,
         tilesets=list(reader.tiles.tilesets),
-        properties=deepcopy(
-            sources.types.defaults(fields.text("class"), "map") | sources.types.own(fields)
-        ),
+        properties=deepcopy(properties),
         background_color=fields.color("backgroundcolor"),
         class_members=sources.types.member_names,
         images=sources.images,

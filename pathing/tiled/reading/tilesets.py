@@ -196,6 +196,5 @@ def _read_tileset(reference: Fields, home: Path, sources: Sources) -> TilesetFil
     if source.startswith(_BUILT_IN_PREFIXES):
         return TilesetFile(Fields(_BUILT_IN, reference.place), home, sources)
     path = beside(home, source)
-    return TilesetFile(
-        read_document(sources.files, path, "tileset", reference.place), path, sources
-    )
+    document = read_document(sources.files, path, "tileset", reference.place)
+    return TilesetFile(document, path, sources)
