@@ -1,4 +1,4 @@
 """The demo: a small game built on the public API of `pathing` alone.
 
-`world` holds the rules and needs no window. `play_view` draws it and feeds it input.
+`world` holds the rules and needs no window. `ui` draws it and feeds it input.
 """

@@ -10,9 +10,11 @@ from pymunk import Vec2d
 from pathing import Grid, Path
 
 from .pieces import Point
+from .player import Player
 from .world import World
 
 THINKING_SECONDS = 0.1
+UNDERFOOT = 0.4  # Tiles. A waypoint this near counts as reached.
 DASH_RANGE = 0.9  # Tiles. It dashes when a creature is this near.
 DOOR_RANGE = 1.3  # Tiles along its way at which it opens a door or picks up a block.
 DANGER_RANGE = 2  # Tiles round a creature that it would rather not walk through.
@@ -23,18 +25,14 @@ MOB_RANGE = 12
 FLARE_END = 1.5  # Seconds. With less of a flare left, it minds the creatures again.
 
 
-def way_to_goal(world: World) -> Path | None:
-    """The path to the nearest gem that can be reached, or to the exit after the last."""
-    goals, player = world.goals, world.player
-    if not goals:
-        return None
-    return world.nav.grid.find_nearest(player.position, goals, radius=player.radius)
+def way_to_nearest(goals: list[Point], grid: Grid, player: Player) -> Path | None:
+    return grid.find_nearest(player.position, goals, radius=player.radius) if goals else None
 
 
 def first_leg(path: Path, start: Vec2d, tile: float) -> Vec2d:
     """From `start` to the first waypoint that is not underfoot, but never across a link."""
     for index, point in enumerate(path):
-        if math.dist(point, start) > tile * 0.4 or index in path.links:
+        if math.dist(point, start) > tile * UNDERFOOT or index in path.links:
             break
     return point - start
 
@@ -55,10 +53,7 @@ class Autopilot:
         if self._revision != world.level.revision:
             self._copy_level()
         self._grid.paste(costs=self._ground_costs + self._danger() + self._crates())
-        goals = self._goals()
-        path = (
-            self._grid.find_nearest(player.position, goals, radius=player.radius) if goals else None
-        )
+        path = way_to_nearest(self._goals(), self._grid, player)
         player.heading = first_leg(path, player.position, world.tile) if path else Vec2d(0, 0)
         self._clear_the_way()
         if world.nav.agents_near(player.position, DASH_RANGE * world.tile):
@@ -95,9 +90,8 @@ class Autopilot:
 
     def _danger(self) -> NDArray[np.float64]:
         world = self._world
-        counts = self._count_in_cells(world.nav.crowd.positions()) * (
-            world.flare_seconds < FLARE_END
-        )
+        are_dangerous = world.flare_seconds < FLARE_END
+        counts = self._count_in_cells(world.nav.crowd.positions()) * are_dangerous
         for _ in range(round(DANGER_RANGE * world.tile / self._grid.cell_size)):
             padded = np.pad(counts, 1)
             sides = padded[2:, 1:-1] + padded[:-2, 1:-1] + padded[1:-1, 2:] + padded[1:-1, :-2]

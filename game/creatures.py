@@ -12,7 +12,7 @@ from .placing import spread
 
 # These shove the player and the crates. The rest are plain sprites, which cost far less.
 WITH_BODIES = ("brute", "guard")
-SECONDS_TO_FULL_SPEED = {"brute": 0.6}
+SECONDS_TO_FULL_SPEED, BRUTE_SECONDS_TO_FULL_SPEED = 0.15, 0.6
 ROAMING = 4  # How far, in tiles, a creature strolls from its start when it has nothing to do.
 PANIC_DISTANCE = 14  # How far, in tiles, a flare drives hunters off.
 
@@ -32,17 +32,17 @@ class Pack:
         self._wakes_at = now + settings.get("delay", 0)
         radius, speed = settings["radius"] * tile, settings["speed"] * tile
         self._swims = "water_speed" in settings and "water" in nav.grid.terrain
-        # A finite cost opens the water, and this one makes the cheapest path the quickest.
-        terrain_costs = (
-            {"water": settings["speed"] / settings["water_speed"]} if self._swims else None
-        )
+        terrain_costs = None
+        if self._swims:  # Any finite cost opens the water. This makes the cheapest path quickest.
+            terrain_costs = {"water": settings["speed"] / settings["water_speed"]}
         places = spread(nav.grid, piece.position, settings.get("count", 1), radius, terrain_costs)
+        seconds = BRUTE_SECONDS_TO_FULL_SPEED if piece.kind == "brute" else SECONDS_TO_FULL_SPEED
         self.agents = [
             nav.add_agent(
                 sprites.figure(piece.kind, place, radius),
                 speed=speed,
                 radius=radius,
-                acceleration=speed / SECONDS_TO_FULL_SPEED.get(piece.kind, 0.15),
+                acceleration=speed / seconds,
                 facing="right",
                 terrain_costs=terrain_costs,
                 ground_slows=True,

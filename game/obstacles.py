@@ -13,7 +13,13 @@ from .player import Player, body_of, easing, push_toward
 
 # In the pixels of the pictures. Each is under a tile, so that it closes one cell and no more.
 OUTLINES = {"door": (47, 20), "block": (47, 47), "crate": (43, 43)}
-CRATE_GRIP, CRATE_PULL = 12, 4  # Per second.
+CRATE_GRIP = 12  # How quickly a crate's velocity follows the pull, per second.
+CRATE_PULL = (
+    4  # Its speed toward the centre of its tile, per second, for each pixel that it is off.
+)
+CRATE_AT_REST = 0.01  # Tiles per second. Any slower, and it is stopped.
+BLOCK_RADIUS = 0.45  # In tiles: the room that a new block needs from walls and the player.
+CLEARANCE = 0.75  # In tiles: from its centre to that of any door, crate, teleporter or item.
 DOOR_REACH = 1.9  # In tiles.
 
 
@@ -56,11 +62,11 @@ class Obstacles:
         return sprite
 
     def update(self, delta_time: float) -> None:
-        """Ease crates onto tiles: one that is left astride four would close all four."""
+        """Ease crates onto tiles: one that is left on the corner of four would block all four."""
         for crate in self.crates:
             body = body_of(self._physics, crate)
             pull = (self.tile_center(body.position) - body.position) * CRATE_PULL
-            if pull.length + body.velocity.length < self._tile / 100:
+            if pull.length + body.velocity.length < self._tile * CRATE_AT_REST:
                 body.velocity = (0, 0)
             else:
                 push_toward(body, pull, easing(CRATE_GRIP, delta_time), delta_time)
@@ -96,23 +102,22 @@ class Obstacles:
         return True
 
     def _shut(self, doorway: arcade.Sprite) -> None:
-        self._doors[doorway] = self._add_solid(
-            "door", doorway.position, doorway.width, doorway.angle
-        )
+        door = self._add_solid("door", doorway.position, doorway.width, doorway.angle)
+        self._doors[doorway] = door
 
     def block_at(self, point: Point) -> arcade.Sprite | None:
         return next((block for block in self.blocks if block.collides_with_point(point)), None)
 
     def has_room(self, center: Point, player: Player) -> bool:
         """Whether a block fits on the tile with this centre."""
-        grid, inside = self._manager.grid, self._tile * 0.45
+        grid, inside = self._manager.grid, self._tile * BLOCK_RADIUS
         ends = [end for link in grid.links for end in (link.start, link.end)]
         fixtures = [*ends, *(sprite.position for sprite in (*self.solid, *self.doorways))]
         gap_x, gap_y = (max(0, abs(offset) - inside) for offset in player.position - center)
         return (
             grid.has_line_of_sight(center, center, radius=inside)
             and math.hypot(gap_x, gap_y) >= player.radius
-            and all(math.dist(center, fixture) > self._tile * 0.75 for fixture in fixtures)
+            and all(math.dist(center, fixture) > self._tile * CLEARANCE for fixture in fixtures)
         )
 
     def add_block(self, center: Point) -> None:

@@ -13,7 +13,7 @@ from .pieces import HUNTERS, Piece, Point, defaults
 NESTS, NEST_COUNT, GEMS = 6, 2, 5  # What a map without our objects is given.
 NEAREST, FURTHEST = 9, 30  # How many tiles' walk from the player they lie.
 ELBOW_ROOM = 2.4  # Tiles kept clear around the player if possible, to avoid a dead end.
-GUEST_SWARM = {"speed": 3.6, "delay": 1.0}  # Such a map has no doors to shut, so go gently.
+FOREIGN_SWARM = {"speed": 3.6, "delay": 1.0}  # Such a map has no doors to shut, so go gently.
 PACKING = 6  # The area that a member of a pack starts with, in squares of its radius.
 
 
@@ -30,12 +30,12 @@ def complete(
     What was made up `earlier` is kept, so that saving the map does not shuffle it.
     """
     pieces, kinds = list(pieces), {piece.kind for piece in pieces}
-    is_guest = "player" not in kinds
+    is_foreign = "player" not in kinds  # The map was made for another game.
     counts = {
-        "player": 1 if is_guest else 0,
-        "swarm": NESTS if agents or (is_guest and kinds.isdisjoint(HUNTERS)) else 0,
-        "gem": GEMS if is_guest else 0,
-        "exit": 1 if is_guest else 0,
+        "player": 1 if is_foreign else 0,
+        "swarm": NESTS if agents or (is_foreign and kinds.isdisjoint(HUNTERS)) else 0,
+        "gem": GEMS if is_foreign else 0,
+        "exit": 1 if is_foreign else 0,
     }
     for kind, count in counts.items():
         if count and kind not in kinds:
@@ -45,7 +45,7 @@ def complete(
 
 
 def _make_up(kind: str, count: int, pieces: list[Piece], level: Level, grid: Grid) -> list[Piece]:
-    settings = defaults(kind) | (GUEST_SWARM | {"count": NEST_COUNT} if kind == "swarm" else {})
+    settings = defaults(kind) | (FOREIGN_SWARM | {"count": NEST_COUNT} if kind == "swarm" else {})
     if kind == "player":
         places = [_middle_of_open_ground(level, grid, settings["radius"] * tile_of(level))]
     else:
@@ -67,14 +67,14 @@ def _middle_of_open_ground(level: Level, grid: Grid, radius: float) -> Point:
 
 
 def _places_around(
-    player: Piece, grid: Grid, tile: float, count: int, dice: random.Random
+    player: Piece, grid: Grid, tile: float, count: int, rng: random.Random
 ) -> list[Point]:
     radius = player.settings["radius"] * tile
     start = footing(grid, player.position, radius)
     walks = grid.cells_within(start, FURTHEST * tile, radius=radius)
     nearest = min(NEAREST * tile, max(walks.values(), default=0) / 2)
     places = [grid.center_of(cell) for cell, walk in sorted(walks.items()) if walk >= nearest]
-    return [footing(grid, place, radius) for place in dice.choices(places or [start], k=count)]
+    return [footing(grid, place, radius) for place in rng.choices(places or [start], k=count)]
 
 
 def _resize_swarm(pieces: list[Piece], agents: int) -> list[Piece]:
@@ -104,13 +104,10 @@ def spread(
     walks = grid.cells_within(start, budget, radius=radius, terrain_costs=terrain_costs)
     cells = sorted(walks, key=walks.__getitem__)[: math.ceil(area / grid.cell_size**2)]
     centers = [grid.center_of(cell) for cell in cells] or [start]
-    dice, half = random.Random(count), grid.cell_size / 2
-    return [
-        footing(
-            grid,
-            (x + dice.uniform(-half, half), y + dice.uniform(-half, half)),
-            radius,
-            terrain_costs,
-        )
-        for x, y in (centers[index * len(centers) // count] for index in range(count))
-    ]
+    rng, half = random.Random(count), grid.cell_size / 2
+    places = []
+    for index in range(count):
+        x, y = centers[index * len(centers) // count]
+        nearby = x + rng.uniform(-half, half), y + rng.uniform(-half, half)
+        places.append(footing(grid, nearby, radius, terrain_costs))
+    return places

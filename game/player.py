@@ -13,11 +13,13 @@ from .pieces import Piece, Point
 from .placing import footing
 
 GRIP = 16  # How quickly the velocity follows the keys, per second.
-TURN_RATE = 20
+TURN_RATE = 20  # How quickly the sprite turns to face its way, per second.
 DASH_SPEED, DASH_SECONDS, DASH_WAIT = 16, 0.17, 1.1  # Speeds are tiles per second.
 KNOCKBACK_SPEED = 11
 MERCY_SECONDS = 1.4  # After a hit, no other counts for this long.
-PAD_RADIUS = 0.5  # In tiles.
+PAD_RADIUS = 0.5  # Of a teleporter, in tiles.
+LUNGE_STEPS = 2  # A dash or a knockback looks so many physics steps ahead for a wall.
+LUNGE_WIDTH = 0.7  # It looks with this share of the player's radius, so that it can graze one.
 
 
 def body_of(physics: arcade.PymunkPhysicsEngine, sprite: arcade.Sprite) -> pymunk.Body:
@@ -87,8 +89,8 @@ class Player:
         lunge = self._facing * DASH_SPEED * self._tile if self.is_dashing else self._knockback
         self._knockback = Vec2d(0, 0)
         # Giving up a lunge just short of a wall spares the body from sinking into it.
-        ahead = self.position + lunge * delta_time * 2
-        if lunge.length and grid.has_line_of_sight(self.position, ahead, radius=self.radius * 0.7):
+        ahead, radius = self.position + lunge * delta_time * LUNGE_STEPS, self.radius * LUNGE_WIDTH
+        if lunge.length and grid.has_line_of_sight(self.position, ahead, radius=radius):
             wanted, grip = lunge, 1.0
         else:
             cell, direction = grid.cell_at(self.position), self.heading.normalized()

@@ -11,7 +11,7 @@ from pathing import GridManager, Level, LevelError, Navigation, NavigationAgent
 
 from . import sprites
 from .creatures import Mood, Pack
-from .obstacles import OUTLINES, Obstacles
+from .obstacles import CLEARANCE, OUTLINES, Obstacles
 from .pieces import Piece, Point, read_level_settings, read_pieces
 from .placing import complete, footing, tile_of
 from .player import Player
@@ -93,6 +93,10 @@ class World:
         return self.places_of("gem") + [a.sprite.position for pack in wisps for a in pack.agents]
 
     @property
+    def gem_total(self) -> int:
+        return self.gems_found + len(self.gem_places)
+
+    @property
     def goals(self) -> list[Point]:
         return self.gem_places or self.places_of("exit")
 
@@ -120,7 +124,7 @@ class World:
         return (
             self.player.blocks > 0
             and self.obstacles.has_room(center, self.player)
-            and all(math.dist(center, item.position) > self.tile * 0.75 for item in self.items)
+            and all(math.dist(center, item.position) > self.tile * CLEARANCE for item in self.items)
         )
 
     def build(self, point: Point) -> None:
@@ -213,7 +217,6 @@ class World:
         # Obstacles go in first, so that no creature starts inside one.
         for piece in sorted(pieces, key=lambda piece: piece.kind not in OUTLINES):
             if piece not in before:
-                self.manager.update()
                 self._add(piece)
         self.pieces = pieces
 

@@ -10,6 +10,8 @@ from ..world import World
 
 FOLLOW_RATE, CALM_RATE = 6, 9  # Per second.
 LOOK_AHEAD = 0.25  # Seconds of the player's movement.
+LEAST_ZOOM, MOST_ZOOM = 0.25, 3  # By the wheel, as factors of the level's own view.
+SHAKE_RATES = 71, 53  # Radians per second in x and y. They differ so that a shake has no pattern.
 MARGIN = 1  # Tiles shown beyond the map's edge, so that the HUD never hides any of it.
 
 
@@ -25,7 +27,7 @@ class FollowCamera(arcade.Camera2D):
         self.follow(0)
 
     def magnify(self, factor: float) -> None:
-        self._magnification = min(max(self._magnification * factor, 0.25), 3)
+        self._magnification = min(max(self._magnification * factor, LEAST_ZOOM), MOST_ZOOM)
 
     def follow(self, delta_time: float) -> None:
         world, window = self._world, arcade.get_window()
@@ -35,7 +37,8 @@ class FollowCamera(arcade.Camera2D):
         self._focus = self._focus.interpolate_to(ahead, easing(FOLLOW_RATE, delta_time))
         self._clock += delta_time
         self.shake *= 1 - easing(CALM_RATE, delta_time)
-        jolt = Vec2d(math.sin(self._clock * 71), math.cos(self._clock * 53)) * self.shake
+        phase_x, phase_y = (self._clock * rate for rate in SHAKE_RATES)
+        jolt = Vec2d(math.sin(phase_x), math.cos(phase_y)) * self.shake
         left, bottom, right, top = world.level.bounds
         x = self._keep_within(self._focus.x, left, right, window.width)
         y = self._keep_within(self._focus.y, bottom, top, window.height)

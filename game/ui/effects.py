@@ -89,17 +89,17 @@ class Sparks(arcade.SpriteList[Spark]):
     def __init__(self, tile: float) -> None:
         super().__init__()
         self._tile = tile
-        self._dice = random.Random(0)
+        self._rng = random.Random(0)
 
     def burst(self, effect: Effect, position: Point) -> None:
-        tile, dice = self._tile, self._dice
+        tile, rng = self._tile, self._rng
         if effect.ring:
             widths = (tile / 2, effect.ring * tile)
             self.append(Spark("ring", position, effect.color, widths, 0.3 + effect.ring / 40))
         for _ in range(min(effect.sparks, MAX_SPARKS - len(self))):
-            widths = (dice.uniform(0.18, 0.34) * tile, 0.06 * tile)
-            spark = Spark("spark", position, effect.color, widths, dice.uniform(0.3, 0.6))
-            speed, turn = dice.uniform(2, 7) * tile, dice.uniform(0, math.tau)
+            widths = (rng.uniform(0.18, 0.34) * tile, 0.06 * tile)
+            spark = Spark("spark", position, effect.color, widths, rng.uniform(0.3, 0.6))
+            speed, turn = rng.uniform(2, 7) * tile, rng.uniform(0, math.tau)
             spark.velocity = (speed * math.cos(turn), speed * math.sin(turn))
             self.append(spark)
 

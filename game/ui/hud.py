@@ -13,7 +13,7 @@ EDGE, BAR = 14, 44  # The margin, and the height of a one-line panel, in pixels.
 NOTICE_SECONDS = 2.5
 CARD_DELAY = 0.7  # Seconds to see what happened before the end card covers it.
 FULL_FLARE = 5  # The seconds that fill its meter.
-MAX_TEXT = 600  # Characters of a map's text that are shown.
+MAX_TEXT, MAX_TITLE = 600, 40  # Characters of a map's text that are shown.
 
 
 def clock_text(seconds: float) -> str:
@@ -30,7 +30,7 @@ class Hud:
 
     @property
     def title(self) -> str:
-        return (self._world.settings["title"] or self._world.level.path.stem)[:40]
+        return (self._world.settings["title"] or self._world.level.path.stem)[:MAX_TITLE]
 
     def notify(self, text: str) -> None:
         self._notice, self._notice_seconds = text, NOTICE_SECONDS
@@ -62,7 +62,7 @@ class Hud:
 
     def _draw_supplies(self) -> None:
         world, player, paint = self._world, self._world.player, self._paint
-        gems = f"{world.gems_found} / {world.gems_found + len(world.gem_places)}"
+        gems = f"{world.gems_found} / {world.gem_total}"
         gem_label = paint.label(gems, 15, GOLD if world.gem_places else GREEN)
         block_label = paint.label(str(player.blocks), 15, WHITE if player.blocks else RED)
         width = 27 * player.full_health + gem_label.content_width + block_label.content_width + 250
@@ -176,8 +176,7 @@ class Hud:
             keys += [("R", "Play again")]
         else:
             top = self._draw_card("Caught!", RED, 480, 200)
-            total = world.gems_found + len(world.gem_places)
-            summary = f"You lasted {time} and found {world.gems_found} of {total} gems"
+            summary = f"You lasted {time} and found {world.gems_found} of {world.gem_total} gems"
             keys = [("R", "Try again")]
         paint.put(paint.label(summary, 13), self._window.center_x, top, anchor=0.5)
         self._draw_key_row(paint, [*keys, ("Q", "Quit")], top - 56)

@@ -20,7 +20,7 @@ PANEL_STYLES = {
     "key": (5, "#ece7fa", "#9a8fc4"),
     "floor": (12, "#d9c196", "#a99bd0"),
 }
-OVERSAMPLING = 3
+OVERSAMPLING = 3  # A panel is drawn so many times larger and shrunk, to smooth its corners.
 
 
 @lru_cache(64)

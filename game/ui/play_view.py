@@ -18,6 +18,7 @@ from .stage import Stage
 
 LONGEST_STEP = 1 / 45  # Seconds. A longer frame is split, so that nothing tunnels.
 LONGEST_FRAME = 1 / 15  # Past this the game slows down rather than leaps.
+ZOOM_PER_NOTCH = 1.12  # Of the mouse wheel.
 NOTICES = {"reload": "Level reloaded", "unlock": "That was the last gem. The exit is open!"}
 
 
@@ -188,4 +189,4 @@ class PlayView(arcade.View):
                 self.world.demolish(self._in_world(x, y))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self.stage.camera.magnify(1.12**scroll_y)
+        self.stage.camera.magnify(ZOOM_PER_NOTCH**scroll_y)

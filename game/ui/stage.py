@@ -8,7 +8,7 @@ from arcade.types import Color
 from pymunk import Vec2d
 
 from .. import sprites
-from ..autopilot import first_leg, way_to_goal
+from ..autopilot import first_leg, way_to_nearest
 from ..creatures import Mood, Pack
 from ..pieces import Point, is_piece
 from ..player import easing
@@ -21,7 +21,8 @@ SHADOW = Color(36, 20, 59, 62)
 WALL_LAYER, SHADOW_LAYER = "Walls", "Shadows of walls"
 MARKER_LAYERS = ("Collision", "Collisions", "collision", "collisions")  # Painted over the art.
 MAX_ANIMATED = 200  # In a larger crowd, legs are too small to be worth a texture swap each.
-GUIDE_SECONDS = 0.25
+GUIDE_SECONDS = 0.25  # Between searches for the arrow that points to the next gem.
+GUIDE_TURN_RATE = 10  # Per second.
 PIXEL_ART_TILE = 32  # Maps with tiles up to this size are magnified without blurring.
 
 
@@ -165,7 +166,8 @@ class Stage:
         world = self.world
         if self._clock >= self._guide_due:
             self._guide_due = self._clock + GUIDE_SECONDS
-            start, path = world.player.position, way_to_goal(world)
+            start = world.player.position
+            path = way_to_nearest(world.goals, world.nav.grid, world.player)
             if path:
                 self._guide_angle = first_leg(path, start, world.tile).angle
             elif world.goals:  # Something is in the way, so point straight at it.
@@ -174,7 +176,7 @@ class Stage:
                 self._guide_angle = None
         if self._guide_angle is not None:
             turn = math.remainder(self._guide_angle - self._guide_shown, math.tau)
-            self._guide_shown += turn * easing(10, delta_time)
+            self._guide_shown += turn * easing(GUIDE_TURN_RATE, delta_time)
 
     def _draw_guide(self) -> None:
         if self._guide_angle is not None:
