@@ -51,8 +51,8 @@ class Board:
         terrain: For each name, such as `"water"`, an array of the same shape that is true where
             that ground is. The default is no terrain.
         layout: `"square"`, the default, or one of four layouts of hexagons. `"odd-r"` and
-            `"even-r"` shift the odd or even rows right by half a tile. `"odd-q"` and `"even-q"`
-            shift the odd or even columns up.
+            `"even-r"` have a point at the top, and shift the odd or even rows right by half a tile.
+            `"odd-q"` and `"even-q"` have a flat top, and shift the odd or even columns up.
         diagonal_cost: Lets units on squares step diagonally, for this many times the cost of a
             plain step. The default, `None`, allows only the four plain steps.
         cut_corners: Whether a diagonal step may pass the corner of a wall, or between two. The

@@ -52,10 +52,13 @@ def load_level(
 
     Args:
         path: A `.tmx`, `.tmj` or `.json` file. It may start with `:resources:`.
-        scaling: Multiplies every position and size, as in `arcade.load_tilemap`.
-        obstacles: What blocks, in place of the map's own marks. `()` means that nothing does.
+        scaling: Multiplies every position and size, as in `arcade.load_tilemap`. From 0.001 to
+            1,000; the default is 1.
+        obstacles: What blocks, in place of the map's own marks. `()` means that nothing does. By
+            default the marks decide.
         extra_obstacles: What blocks as well as the map's own marks.
-        ignore: What never blocks, however it is marked.
+        ignore: What never blocks, however it or anything in it is marked. It keeps its cost and
+            terrain.
         costs: A dict of names and costs, such as `{"Mud": 3}`. Ordinary ground costs 1.
 
     Raises:
