@@ -31,6 +31,8 @@ nav.add_agent(arcade.SpriteSolidColor(20, 20, 16, 16), speed=100).target_positio
 nav.update(1 / 60)
 """
 
+WARM_UP = "import pathing; pathing.warm_up()"  # Else later starts would compile optional parts.
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
@@ -42,11 +44,12 @@ def main() -> None:
             command = [sys.executable, script]
             runs.append(partial(subprocess.run, command, env=os.environ | settings, check=True))
         _, first = map(seconds, runs)
+        subprocess.run([sys.executable, "-c", WARM_UP], env=os.environ | settings, check=True)
         rounds = [[best_of(2, run) for run in runs] for _ in range(4)]
     floor, later = map(min, zip(*rounds, strict=True))
-    header = ["First start", "Later start", "Arcade and one cached function", "Ratio"]
-    row = [f"{first:.1f} s", f"{later:.2f} s", f"{floor:.2f} s", f"{later / floor:.2f}x"]
-    print_table("Start-up, to the end of the first tick", header, [row])
+    times = {"Arcade and one cached function": floor, "The first": first, "A later one": later}
+    rows = [[name, f"{time:.2f} s", f"{time / floor:.2f}x"] for name, time in times.items()]
+    print_table("Start-up, to the end of the first tick", ["Start", "Time", "Ratio"], rows)
 
 
 if __name__ == "__main__":

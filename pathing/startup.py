@@ -34,14 +34,23 @@ GAMES = {
     "turn_based": _import_turn_based,
 }
 
+# The files of kernels that many games never call: formations, following, wandering and solid
+# targets, fleeing, physics, and links.
+OPTIONAL_PARTS = {"marching", "escorting", "places", "escape", "bodies", "links"}
+
+
+def start_top_down() -> None:
+    """As `warm_up`, but the first start does not wait for parts that the game may never use."""
+    compile_kernels(_import_top_down(), later=OPTIONAL_PARTS)
+
 
 def warm_up(
     progress: Callable[[int, int], object] | None = None, *, game: str = "top_down"
 ) -> None:
     """Compile a game's kernels, or load them from the cache on disk, so that play never stalls.
 
-    Compiling happens once per machine. Each navigation calls this; call it yourself first to show
-    a loading screen.
+    Compiling happens once per machine, on several cores. Each navigation does this for the parts
+    that every game needs. Call it yourself first to show a loading screen, and to have all of them.
 
     Args:
         progress: Gets `(done, total)` before the first kernel and after each.

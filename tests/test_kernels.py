@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ import pytest
 
 import pathing
 from pathing.grid.kernels.costmap import pack_walls
-from pathing.jit import cache
+from pathing.jit import cache, workers
 from pathing.jit.compiler import KERNELS
 from pathing.search.grid import search_state
 from pathing.search.kernels.heap import Heap
@@ -104,6 +105,34 @@ def test_it_runs_with_nowhere_to_write_and_with_the_games_own_compiling_off(tmp_
     code = f"{SIGHT}; import numba; assert numba.config.DISABLE_JIT"
     start(code, tmp_path / "file", NUMBA_DISABLE_JIT="1")
     assert os.listdir(tmp_path) == ["file"]
+
+
+@pytest.mark.skipif(not workers.spare_cores(), reason="workers need a second core")
+def test_a_worker_compiles_for_a_copy_inside_a_game_and_runs_none_of_its_code(tmp_path):
+    shutil.copytree(ROOT / "pathing", tmp_path / "mygame/pathing")
+    (tmp_path / "mygame/__init__.py").write_text("open('starts', 'a').write('x')")
+    code = """if True:
+        import threading
+        from mygame.pathing.grid.kernels.costmap import pack_walls
+        from mygame.pathing.jit import compile_kernels
+        compile_kernels(["grid"], later={"costmap"})
+        assert not pack_walls.is_compiled
+        [thread.join() for thread in threading.enumerate() if thread.daemon]
+        assert pack_walls.is_compiled and not pack_walls.overloads
+        assert pack_walls.entry_point and pack_walls.stats.cache_hits
+    """
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=settings, check=True)
+    assert (tmp_path / "starts").read_text() == "x"
+
+
+def test_a_frozen_game_loads_the_kernels_that_it_ships(tmp_path, monkeypatch):
+    assert pack_walls.entry_point
+    monkeypatch.setattr(cache, "SHIPPED", cache.cache_folder())
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    assert not cache.KernelCache(pack_walls.name).is_saved()
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert cache.KernelCache(pack_walls.name).is_saved()
 
 
 def test_only_stale_folders_of_ours_are_pruned(tmp_path):

@@ -27,6 +27,7 @@ KEY_LENGTH = 16  # Hexadecimal digits in a folder's name.
 # Other folders may belong to other projects' versions of this package, so they get some grace.
 KEPT_FOLDERS = 8
 KEPT_SECONDS = 30 * 24 * 3600
+SHIPPED = Path(__file__).parent / "compiled"  # Only in a frozen game: see `pyinstaller`.
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -76,17 +77,27 @@ class KernelCache(caching.NullCache):
     def __init__(self, name: str) -> None:
         self._name = name
 
+    def is_saved(self) -> bool:
+        return self._read() is not None
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The compiled kernel, or `None` if its file is missing or damaged."""
-        try:
-            saved = (cache_folder() / self._name).read_bytes()
-        except OSError:
-            return None
-        checksum, payload = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
-        if checksum != self._checksum(payload):
+        if (payload := self._read()) is None:
             return None
         context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+
+    def _read(self) -> bytes | None:
+        shipped = getattr(sys, "frozen", False) and self._read_from(SHIPPED)
+        return shipped or self._read_from(cache_folder())
+
+    def _read_from(self, folder: Path) -> bytes | None:
+        try:
+            saved = (folder / self._name).read_bytes()
+        except OSError:
+            return None
+        checksum, payload = saved[:_CHECKSUM_BYTES], saved[_CHECKSUM_BYTES:]
+        return payload if checksum == self._checksum(payload) else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:

@@ -4,7 +4,7 @@ A function's annotations are its one signature, so it compiles once and never ag
 Kernels cannot allocate: without Numba's reference counting, calling a helper costs nothing.
 """
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast, get_type_hints
@@ -20,6 +20,7 @@ from numba.extending import lower_builtin
 from .cache import KernelCache
 from .spans import Span
 from .structs import numba_type
+from .workers import start_workers, take_on, wait_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -60,9 +61,16 @@ class Kernel(CPUDispatcher):
             "error_model": "numpy",
         }
         super().__init__(function, targetoptions=options)
-        self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
+        self.name = f"{function.__module__}.{function.__name__}"
+        self._cache = KernelCache(self.name)
+        self.file = function.__module__.rpartition(".")[2]
         self.subject = function.__module__.removeprefix(PACKAGE).split(".")[0]  # Its top folder.
         KERNELS.append(self)
+
+    @property
+    def is_compiled(self) -> bool:
+        """In this process, or on disk."""
+        return bool(self.overloads) or self._cache.is_saved()
 
     @cached_property
     def entry_point(self) -> Callable[..., Any]:
@@ -170,13 +178,31 @@ def inline(function: Function) -> Function:
 
 
 def compile_kernels(
-    subjects: Container[str], progress: Callable[[int, int], object] | None = None
+    subjects: Sequence[str],
+    progress: Callable[[int, int], object] | None = None,
+    later: Container[str] = (),
 ) -> None:
-    """Compile or load the imported kernels of some folders. See `warm_up` for `progress`."""
-    chosen = [each for each in KERNELS if each.subject in subjects]
-    for done, each in enumerate(chosen):
+    """Compile or load the imported kernels of some folders. See `warm_up` for `progress`.
+
+    It does not wait for those of the files named in `later` to compile. Workers go on with them,
+    or else they compile when they are first called.
+    """
+    chosen = [each for subject in subjects for each in KERNELS if each.subject == subject]
+    missing = [each for each in chosen if not each.is_compiled]
+    put_off = [each for each in missing if each.file in later]
+    # Workers start from the other end, as neighbours share helpers that each process must compile.
+    start_workers(
+        [each.name for each in missing[::-1] if each not in put_off]
+        + [each.name for each in put_off]
+    )
+    waiting = [each for each in chosen if each not in put_off]
+    total = len(waiting)
+    for done in range(total):
         if progress:
-            progress(done, len(chosen))
+            progress(done, total)
+        each = next((each for each in waiting if take_on(each.name)), waiting[0])
+        waiting.remove(each)
+        wait_for(each.name)
         _ = each.entry_point
     if progress:
-        progress(len(chosen), len(chosen))
+        progress(total, total)

@@ -18,7 +18,7 @@ from ...crowd.table import AgentTable
 from ...grid.cell_grid import cells_of
 from ...search.grid import Grid, TerrainCosts
 from ...search.service import PathService
-from ...startup import warm_up
+from ...startup import start_top_down
 from ..agents.navigation import BaseNavigation
 from .agent import NavigationAgent, rehome, take_settings
 from .driver import CrowdDriver
@@ -77,7 +77,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
             )
         if watch and self.manager.level is None:
             raise ValueError("watch=True needs a manager made by GridManager.from_level")
-        warm_up()
+        start_top_down()
         super().__init__(self.manager.level, watch, seed)
         self._table = AgentTable()
         self._planner = Planner(self._table, self.manager.grid)
