@@ -14,9 +14,7 @@ from .player import Player, body_of, easing, push_toward
 # In the pixels of the pictures. Each is under a tile, so that it closes one cell and no more.
 OUTLINES = {"door": (47, 20), "block": (47, 47), "crate": (43, 43)}
 CRATE_GRIP = 12  # How quickly a crate's velocity follows the pull, per second.
-CRATE_PULL = (
-    4  # Its speed toward the centre of its tile, per second, for each pixel that it is off.
-)
+CRATE_PULL = 4  # Per second: its speed toward its tile's centre, over its distance from there.
 CRATE_AT_REST = 0.01  # Tiles per second. Any slower, and it is stopped.
 BLOCK_RADIUS = 0.45  # In tiles: the room that a new block needs from walls and the player.
 CLEARANCE = 0.75  # In tiles: from its centre to that of any door, crate, teleporter or item.
