@@ -71,3 +71,9 @@ def test_a_first_flip_of_half_a_pixel_spoils_no_jump():
     scene.lifts[0].top, scene.lifts[0].change_y = 219, -1
     referee = jumps.Referee(scene, ("slime", 0.5, 3, 12), (1186, 45.5), "flips")
     assert referee.go_to((800, 640)) and not referee.counts["missed"]
+
+
+def test_it_does_not_try_to_walk_over_the_notch_between_two_slopes():
+    game = Game(levels.hills(203_033), gravity=0.5)
+    agent = game.agent("a", sprite=game.sprite((1980, 128), "slime"), speed=3, jump_speed=12)
+    assert game.send(agent, (1824, 448), 500)

@@ -198,6 +198,8 @@ def link_floor(world: World, graph: MoveGraph, node: int) -> None:
         box, least = (min(x, x + side * reach), y - reach, max(x, x + side * reach), y + reach), FAR
         for at in range(gather(graph.nodes, box)):
             other = graph.nodes.found[at]
+            if has_ledge(graph, other, -side):  # Its floor begins there, so a gap lies between.
+                continue
             run, rise = side * (_x(graph, other) - x), abs(_y(graph, other) - y)
             if run > 0 and run + rise < least and _share_floor(graph, node, other, run, rise):
                 best, least = other, run + rise
