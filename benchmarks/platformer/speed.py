@@ -1,6 +1,6 @@
 """Times building the moves, repairing them, and a frame of many chasers.
 
-python -m benchmarks.platformer.speed [build] [edit] [crowd]
+python -m benchmarks.platformer.speed [build] [edit] [crowd] [horde]
 """
 
 import gc
@@ -144,16 +144,23 @@ def crowd_row(name, make_scene, count):
     return name, f"{count:,}", f"{moving:.0%}", *ratios, *times
 
 
-def crowd_rows():
-    for name in ("level_1", "level_2", "map_with_ladders"):
-        yield crowd_row(name, partial(levels.scene_of_map, levels.map_path(name)), 1000)
-    for columns, rows, count in (40, 14, 1000), (250, 60, 1000), (250, 60, 10_000):
-        picture = levels.hills(1, columns, rows)
-        yield crowd_row(f"hills, {columns}x{rows}", partial(levels.scene_of, picture), count)
+def hills_row(columns, rows, count):
+    picture = levels.hills(1, columns, rows)
+    return crowd_row(f"hills, {columns}x{rows}", partial(levels.scene_of, picture), count)
+
+
+def crowd_rows(parts):
+    if "crowd" in parts:
+        for name in ("level_1", "level_2", "map_with_ladders"):
+            yield crowd_row(name, partial(levels.scene_of_map, levels.map_path(name)), 1000)
+        yield hills_row(40, 14, 1000)
+        yield hills_row(250, 60, 1000)
+    if "horde" in parts:
+        yield hills_row(250, 60, 10_000)
 
 
 def main():
-    parts = sys.argv[1:] or ["build", "edit", "crowd"]
+    parts = sys.argv[1:] or ["build", "edit", "crowd", "horde"]
     pathing.warm_up(game="side_view")
     if "build" in parts:
         with tempfile.TemporaryDirectory() as folder:
@@ -162,10 +169,10 @@ def main():
     if "edit" in parts:
         header = ["Level", "Building", "Repair, in all", "Slowest frame"]
         print_table("Killing a wall", header, edit_rows())
-    if "crowd" in parts:
+    if "crowd" in parts or "horde" in parts:
         header = ["Level", "Chasers", "Moving", "To the bare loop", "Faster than engines"]
         header += ["Frame", "Slowest frame"]
-        print_table("Chasers of a running, jumping player", header, crowd_rows())
+        print_table("Chasers of a running, jumping player", header, crowd_rows(parts))
 
 
 if __name__ == "__main__":
