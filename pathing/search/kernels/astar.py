@@ -25,6 +25,7 @@ from .heap import DONE, OUT_OF_BUDGET, OUT_OF_ROOM, pop
 
 BUCKETS_PER_STEP = 16  # A bucket of the open list spans this fraction of a usual step.
 MAX_DIAGONAL = 12  # Steps scanned at once, so that a short path costs little on a vast plain.
+NODES_PER_LINK = 48  # With links any denser, plain steps are quicker than jumps.
 TOWARD_GOAL = 1 + 1e-10  # Weighs the estimate just enough to break ties toward the goal.
 
 # `Search.parents` packs `parent << PARENT_SHIFT | EXPANDED | arrival direction`.
@@ -41,6 +42,7 @@ class Search(Struct):
     frontier: Frontier
     estimate: Estimate
     goal: int
+    jumps: bool  # Else it takes plain steps everywhere.
     work: int  # Of the latest call, in the scheduler's units.
 
 
@@ -122,7 +124,7 @@ def _step(graph: Graph, search: Search, node: int, moves: int) -> None:
 def _expand(graph: Graph, search: Search, node: int) -> None:
     cost, marks = search.costs[node], graph.marks[node]
     moves = onward_moves(marks, search.parents[node] & ARRIVAL)
-    if marks & SPECIAL or not search.goal:  # A flood has to visit every node.
+    if marks & SPECIAL or not search.jumps:
         _step(graph, search, node, moves)
         moves = 0
     while moves:
@@ -147,6 +149,8 @@ def _begin(graph: Graph, search: Search, start: int, goal: int) -> None:
         search.costs[search.visited[index]] = math.inf
     search.visited_count = 0
     search.goal, step_cost = goal, graph.costmap.cheapest
+    # A flood has to visit every node. Among many links, jumps only fill the open list with them.
+    search.jumps = goal != 0 and graph.links.usable_count * NODES_PER_LINK < len(graph.marks)
     if goal:
         aim_estimate(graph, search.estimate, start, goal)
         step_cost = usual_step_cost(graph, search.estimate, start, goal)
@@ -166,9 +170,9 @@ def advance_search(
     if start:
         _begin(graph, search, start, goal)
     heap, room = frontier.heap, 8 * MAX_DIAGONAL + 4 + graph.links.usable_count
-    # Over costs, keys seldom tie. Until the goal is met, a node now and then expanded twice costs
-    # less than sorting all of them.
-    may_skip_sorting = search.goal != 0 and not graph.costmap.uniform
+    # Over costs or many links, keys seldom tie. Until the goal is met, a node now and then expanded
+    # twice costs less than sorting all of them.
+    may_skip_sorting = search.goal != 0 and not (graph.costmap.uniform and search.jumps)
     while search.work < budget:
         if not has_room(frontier, room):
             return OUT_OF_ROOM
