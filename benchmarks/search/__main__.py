@@ -9,8 +9,9 @@ import argparse
 import gc
 import random
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -115,8 +116,15 @@ def patchy_costs(shape: tuple[int, ...], side: int) -> peers.Costs:
     return np.kron(coarse, np.ones((side, side)))[: shape[0], : shape[1]]
 
 
-def weighted(item: Map, side: int) -> float:
-    costs = patchy_costs(item.blocked.shape, side)
+def blob_costs(shape: tuple[int, ...]) -> peers.Costs:
+    """Smoothed noise, cut so that half of the ground costs 1, 30% costs 2 and the rest 5."""
+    waves = np.fft.rfft2(np.random.default_rng(0).normal(size=shape))
+    frequencies = np.fft.fftfreq(shape[0])[:, None] ** 2 + np.fft.rfftfreq(shape[1]) ** 2
+    height = np.fft.irfft2(waves * np.exp(-300 * frequencies), shape)
+    return np.array([1.0, 2.0, 5.0])[np.digitize(height, np.quantile(height, [0.5, 0.8]))]
+
+
+def weighted(item: Map, costs: peers.Costs) -> float:
     theirs = min(
         item.time(make(costs * item.costs), item.pairs[::4]) for make in peers.WEIGHTED.values()
     )
@@ -125,11 +133,19 @@ def weighted(item: Map, side: int) -> float:
     return theirs / item.time(partial(grid.find_path, smooth=False), points)
 
 
-def whole_field(item: Map) -> float:
-    grid, field = pathing.Grid(item.blocked), peers.tcod_field(item.costs)
-    few = item.pairs[SAMPLE // 2 :: 10]
+def whole_field(item: Map, costs: peers.Costs) -> float:
+    grid, field = pathing.Grid(item.blocked, costs=costs), peers.tcod_field(item.costs * costs)
+    few = item.pairs[SAMPLE // 2 :: 20]
     ours = item.time(lambda _, goal: grid.flow_field([centre(goal)]), few)
     return item.time(lambda _, goal: field(goal), few) / ours
+
+
+def over_costs(maps: list[Map]) -> Iterator[Row]:
+    for item in maps:
+        shape = item.blocked.shape
+        kinds = [*(patchy_costs(shape, side) for side in (1, 4, 16)), blob_costs(shape)]
+        fields = [whole_field(item, costs) for costs in (kinds[0], kinds[-1])]
+        yield [item.name, *(weighted(item, costs) for costs in kinds), *fields]
 
 
 def edit_and_query(item: Map) -> float:
@@ -161,14 +177,40 @@ def features(maps: list[Map]) -> Iterator[Row]:
     for item in maps:
         ends = [centre(cell) for cell in item.pairs[-1]]
         build = best_of(3, lambda item=item, ends=ends: pathing.Grid(item.blocked).find_path(*ends))
-        ratios = *(weighted(item, side) for side in (4, 8, 16)), whole_field(item)
-        yield [
-            item.name,
-            *ratios,
-            edit_and_query(item),
-            with_links(item),
-            f"{build / item.nano:.0f}",
+        field = whole_field(item, np.ones(item.blocked.shape))
+        yield [item.name, field, edit_and_query(item), with_links(item), f"{build / item.nano:.0f}"]
+
+
+def many_links(item: Map) -> Iterator[Row]:
+    """Each is one-way, and leads up to four cells across and up."""
+    for count, cost in ((0, 0), (4000, 6), (4000, 2), (4000, 0)):
+        grid, dice, links = pathing.Grid(item.blocked), random.Random(0), []
+        while len(links) < count:
+            a = dice.uniform(0, grid.columns), dice.uniform(0, grid.rows)
+            b = a[0] + dice.uniform(-4, 4), a[1] + dice.uniform(-4, 4)
+            if grid.is_walkable(a) and grid.is_walkable(b):
+                links.append(grid.add_link(a, b, cost=cost, bidirectional=False))
+        ratio = item.nano / item.time_ours(grid, smooth=False)
+        cells = [
+            grid.cell_at(grid.random_point(centre(item.pairs[-1][0]), seed=dice)) for _ in range(99)
         ]
+        edit = time_changes(
+            grid, [partial(grid.set_blocked, cell) for cell in cells], (True, False)
+        )
+        toggles = [partial(setattr, link, "enabled") for link in links[:99]]
+        toggle = time_changes(grid, toggles, (False, True)) if links else ""
+        yield [f"{count:,} that cost {cost}" if count else "None", f"{ratio:.1f}x", edit, toggle]
+
+
+def time_changes(grid: pathing.Grid, changes: list[Callable], values: tuple[bool, bool]) -> str:
+    """Microseconds to make one change, and to have a query see it."""
+
+    def run() -> None:
+        for change, value in product(changes, values):
+            change(value)
+            grid.is_reachable((0.5, 0.5), (0.5, 0.5))
+
+    return micro(best_of(3, run) / len(changes) / len(values))
 
 
 def exactness(maps: list[Map], data: Path | None) -> Iterator[Row]:
@@ -240,7 +282,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder that holds movingai/")
     parser.add_argument("--chart", type=Path, help="draw the table of paths into this image")
-    parser.add_argument("names", nargs="*", help="paths, features, exactness, scaling, arcade")
+    parser.add_argument(
+        "names", nargs="*", help="paths, features, costs, links, exactness, scaling, arcade"
+    )
     options = parser.parse_args()
     pathing.warm_up()
     maps = load_maps(options.data)
@@ -251,8 +295,16 @@ def main() -> None:
             with_mean(paths(maps, options.chart)),
         ),
         "features": (
-            "Map|Patches of 4|of 8|of 16|Field|Edit and query|20 links|First answer",
+            "Map|Field|Edit and query|20 links|First answer",
             with_mean(features(maps)),
+        ),
+        "costs": (
+            "Map|Cell by cell|Patches of 4|Patches of 16|Blobs|Field, cell by cell|Field, blobs",
+            with_mean(over_costs(maps)),
+        ),
+        "links": (
+            "Links|Exact path to nano-astar with none|Edit, us|Toggle, us",
+            many_links(next((item for item in maps if item.name == "Berlin_0_256"), maps[0])),
         ),
         "exactness": ("Check|Result", exactness(maps, options.data)),
         "scaling": ("Grid|Five-cell path, us|No way, us|First answer|Bytes a cell", scaling()),

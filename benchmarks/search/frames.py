@@ -28,6 +28,18 @@ Play = tuple[Scene, Callable[[int], object]]  # And what the game does before ea
 Row = list[object]
 
 
+def fine_scene(tiles: Mask) -> Scene:
+    """Cells of 4 pixels, as a map with odd shapes has. There every agent is a wide body."""
+    return Scene(
+        pathing.GridManager(pathing.Grid(np.kron(tiles, np.ones((8, 8), bool)), cell_size=4))
+    )
+
+
+def fine_points(scene: Scene, count: int) -> list[scenes.Point]:
+    points = scene.open_points(count)
+    return [scene.grid.nearest_walkable((x / 8, y / 8), radius=10) for x, y in points]
+
+
 def send(scene: Scene, options: Callable[[int], dict] = lambda _: {}) -> list:
     """A thousand agents, each on its way to a goal of its own."""
     points = scene.open_points(2 * AGENTS)
@@ -104,6 +116,18 @@ def crates(blocked: Mask) -> Play:
     return scene, slide
 
 
+def gather(blocked: Mask) -> Play:
+    """The cells are an eighth of a tile, and the agents start near their one goal."""
+    tiles = len(blocked) // 8
+    scene = fine_scene(blocked[:tiles, :tiles])
+    points = sorted(
+        fine_points(scene, 2 * AGENTS), key=partial(math.dist, (tiles * 16, tiles * 16))
+    )
+    for point in points[:AGENTS]:
+        scene.add(point).go_to(points[0])
+    return scene, lambda _: None
+
+
 def hunt(order: str, blocked: Mask) -> Play:
     scene = Scene(blocked)
     for point in scene.open_points(AGENTS):
@@ -121,6 +145,7 @@ PLAYS: dict[str, tuple[str, Callable[[Mask], Play]]] = {
     "radius": ("One agent's radius is animated", radius),
     "sealed": ("Every goal is sealed off", sealed),
     "crates": ("100 crates move", crates),
+    "gather": ("All go to one place, on cells of 4 pixels", gather),
     "chase": ("All chase a running player", partial(hunt, "chase")),
     "flee": ("All flee from a running player", partial(hunt, "flee")),
 }
@@ -149,10 +174,7 @@ def worst_ticks(names: list[str], sides: list[int]) -> Iterator[Row]:
 
 
 def packs(blocked: Mask) -> tuple[Scene, list]:
-    """The map is 64 tiles a side, in cells of 4 pixels."""
-    scene = Scene(pathing.GridManager(pathing.Grid(blocked, cell_size=4)))
-    points = scene.open_points(800)
-    points = [scene.grid.nearest_walkable((x / 8, y / 8), radius=10) for x, y in points]
+    points = fine_points(scene := fine_scene(blocked), 800)
     targets = [scene.add(points.pop()).patrol([points.pop(), points.pop()]) for _ in range(100)]
     return scene, [scene.add(points.pop()).chase(each.sprite) for each in targets * 5]
 
@@ -165,8 +187,8 @@ def waits(data: Path | None) -> Iterator[Row]:
     for name in ("Berlin_0_256", "maze512-1-0") if data else ():
         maps[name] = movingai.read_blocked(data / "movingai" / f"{name}.map")
     rows = [(f"1,000 with their own goals, {name}", sent, mask) for name, mask in maps.items()]
-    fine = np.kron(scenes.city(64), np.ones((8, 8), bool))
-    for title, make, blocked in [*rows, ("100 targets with 5 chasers each, 512x512", packs, fine)]:
+    rows.append(("100 targets with 5 chasers each, 512x512 fine cells", packs, scenes.city(64)))
+    for title, make, blocked in rows:
         runs = []
         for _ in range(2):
             (scene, waiting), times = make(blocked), []

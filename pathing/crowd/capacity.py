@@ -3,17 +3,21 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..grid.kernels.graph import STRAIGHT_MOVES
 from ..grid.kernels.placing import locate
-from ..search.finder import PathFinder
+from ..search.distance_field import DistanceField
+from ..search.scheduler import SLICE, Task
 from .kernels.state import CAPACITY_STEPS, NONE
 from .kernels.tuning import CELL_PACKING, WALL_PACKING
 from .records import GoalGroup
 from .table import AgentTable
 
+MOST_SAMPLES = 2048  # Of more cells than this, an even sample is measured.
 
-def measure_capacity(table: AgentTable, finder: PathFinder, group: GoalGroup) -> None:
+
+def measure_capacity(table: AgentTable, flood: DistanceField, group: GoalGroup) -> Task:
     """Fill a goal's row of `Goals.capacity`."""
     agents, goals, nav_graph = table.agents, table.crowd.goals, group.nav_graph
     goal, cell_size = group.goal.index, nav_graph.cells.cell_size
@@ -32,17 +36,34 @@ def measure_capacity(table: AgentTable, finder: PathFinder, group: GoalGroup) ->
         return
     # Twice the radius of the crowd in the open, doubled until that holds it or is all there is.
     limit, known = 2 * (hollow + math.sqrt(whole)) / cell_size + 1, 0
+    graph, field = nav_graph.graph, flood.field
+    flood.graph, field.outward = graph, True
+    yield from flood.clear()
+    flood.start([node])
     while True:
-        nodes = finder.flood(nav_graph, node, limit * nav_graph.graph.costs[node])
-        distances = finder.search.costs[nodes] / nav_graph.graph.costs[nodes].mean() * cell_size
-        walls = np.bitwise_count(~nav_graph.graph.marks[nodes] & STRAIGHT_MOVES)
+        while field.frontier <= limit * graph.costs[node]:
+            flood.spread(SLICE // 4)
+            yield field.work
+        nodes = _within(flood, limit * graph.costs[node])
+        stride = len(nodes) // MOST_SAMPLES + 1
+        sample = nodes[::stride]
+        distances = field.distances[sample] / graph.costs[sample].mean() * cell_size
+        walls = np.bitwise_count(~graph.marks[sample] & STRAIGHT_MOVES)
         packing = CELL_PACKING - WALL_PACKING * walls * min(2 * radius / cell_size, 1)
-        order = np.argsort(distances)
-        capacity = np.cumsum((packing * (distances >= hollow))[order]) * cell_size**2 / math.pi
+        order, area = np.argsort(distances), stride * cell_size**2 / math.pi
+        capacity = np.cumsum((packing * (distances >= hollow))[order]) * area
         if capacity[-1] >= whole or len(nodes) == known:
             break
         limit, known = 2 * limit, len(nodes)
-    goals.capacity_step[goal] = whole / (CAPACITY_STEPS - 1)
-    goals.capacity[goal] = np.interp(
-        np.linspace(0, whole, CAPACITY_STEPS), capacity, distances[order]
-    )
+        yield SLICE
+    if group.records:  # Else its row may be another goal's by now.
+        goals.capacity_step[goal] = whole / (CAPACITY_STEPS - 1)
+        steps = np.linspace(0, whole, CAPACITY_STEPS)
+        goals.capacity[goal] = np.interp(steps, capacity, distances[order])
+    yield SLICE
+
+
+def _within(flood: DistanceField, limit: float) -> NDArray[np.intp]:
+    written = flood.written
+    distances = flood.field.distances[written.start : written.stop]
+    return np.flatnonzero(distances <= limit * (1 + 1e-12)) + written.start

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Hashable
 
 from ..checks import MAX_COORDINATE, Point
-from ..search.grid import TerrainCosts, search_state
+from ..search.distance_field import DistanceField
+from ..search.grid import TerrainCosts
 from ..search.nav_graph import NavGraph
 from ..search.requests import RequestQueue
 from ..search.scheduler import Task
@@ -40,6 +41,7 @@ class GoalRegistry:
         self.fields: list[SharedField] = []  # As `crowd.goal_fields`.
         self._field_of: dict[GoalGroup | None, SharedField] = {}
         self._stale: dict[SharedField, None] = {}  # In the order of their turns to be remade.
+        self._flood: DistanceField | None = None  # Scratch for measuring room.
         self.updates = 0
         self._goals: dict[Hashable, Goal] = {}
         self._moving: dict[Goal, Target] = {}
@@ -174,7 +176,8 @@ class GoalRegistry:
 
     def update(self) -> None:
         self._close_ranks()
-        self._measure_one_capacity()
+        if self._next_to_measure():
+            self._queue.scheduler.start("capacity", self._measure_capacity)
         for field in self.fields:
             if field not in self._stale and field.is_stale():
                 self._stale[field] = None
@@ -202,11 +205,18 @@ class GoalRegistry:
             if len(group.records) >= SMALLEST_CROWD:
                 self._unmeasured[group] = None
 
-    def _measure_one_capacity(self) -> None:
+    def _next_to_measure(self) -> GoalGroup | None:
         """It is needed only where some have settled."""
         for group in self._unmeasured:
             index = group.goal.index
             if self._arrays.settled_area[index] and not self._arrays.velocity[index]:
-                del self._unmeasured[group]
-                measure_capacity(self._table, search_state(self._queue.grid).finder, group)
-                return
+                return group
+        return None
+
+    def _measure_capacity(self) -> Task:
+        if group := self._next_to_measure():
+            del self._unmeasured[group]
+            graph, flood = group.nav_graph.graph, self._flood
+            if flood is None or flood.graph.costmap is not graph.costmap:
+                flood = self._flood = DistanceField(graph, traced=False)
+            yield from measure_capacity(self._table, flood, group)

@@ -45,7 +45,7 @@ from .table import LONGEST_STRETCH, AgentTable
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
 PLANS_PER_UPDATE = 128  # More than the service answers in one, at its usual budget.
 # In the scheduler's units: making a request, picking and giving a goal, and the making of an edit.
-PLAN_WORK, ORDER_WORK, EDIT_WORK = 400, 1200, 1500
+PLAN_WORK, ORDER_WORK, EDIT_WORK = 400, 1200, 3000
 IMPROVEMENTS = 16  # Agents look for a better way only while fewer than this wait for a plan.
 
 

@@ -15,7 +15,7 @@ from ..checks import Point, as_number
 from .kernels.costmap import Box
 from .links import Link, LinkSet
 
-LOGGED_CHANGES = 8192  # Whoever has missed more than this starts afresh.
+LOGGED_CHANGES = 1024  # Whoever has missed more than this starts afresh.
 NARROWEST_BAND = 32  # Columns. Fewer would waste most of each line of the processor's cache.
 PATCH = 32  # Scattered changes are logged by patches of this many cells a side.
 

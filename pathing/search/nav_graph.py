@@ -97,8 +97,8 @@ class NavGraph:
         while self.version != cells.version:
             changes, count = cells.changes_since(self.version), cells.version - latest
             latest = cells.version
-            if changes[0].box == cells.inside:
-                yield from self._build()
+            if changes[0].box == cells.inside:  # Edits outran the log, and would do so again.
+                yield sum(self._build())
             else:
                 yield self._follow(changes[-CHANGES_PER_STEP - count :])
 

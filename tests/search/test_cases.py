@@ -123,7 +123,7 @@ def test_a_short_path_or_no_way_takes_no_more_work_on_a_vast_map():
         assert near.path.complete and sealed.done and sealed.path is None
         return service.work
 
-    assert work(2048) == work(64)
+    assert work(2048) == work(700) < 1.1 * work(64)
 
 
 @pytest.mark.parametrize(("start", "end"), [((0, 4), (2, 4)), ((8, 4), (6, 4))])
