@@ -84,7 +84,7 @@ def gap_rate(hairpin: bool, mover: str = "plain", seed: int = 0) -> float:
     scene = Scene(blocked, mover, seed)
     start = (range(14, 29), range(4, 28)) if hairpin else (range(2, 22), range(13, 32))
     for agent in scene.fill(300, *start):
-        agent.target_position = centre(38, 4) if hairpin else centre(54, 22)
+        agent.target_position = centre(32, 2) if hairpin else centre(54, 22)
     times = []
     for passed in (30, 270):
         while (scene.nav.crowd.positions()[:, 0] > 30.5 * TILE).sum() < passed:

@@ -51,7 +51,7 @@ class Character(arcade.Sprite):
 
     def animate(self, agent, time):
         frame, pose = int(time * 12), "idle"
-        if agent.status == "moving":
+        if any(agent.velocity):
             pose = f"climb{frame // 3 % 2}" if agent.direction == "up" else f"walk{frame % 8}"
         self.texture = self.poses[pose]
         self.scale_x = -0.45 if agent.direction == "left" else 0.45

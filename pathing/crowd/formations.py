@@ -14,6 +14,7 @@ from ..search.finder import PathFinder
 from ..search.grid import Grid, search_state
 from ..search.kernels.query import NO_WAY, place_ends
 from ..search.nav_graph import NavGraph
+from .kernels.marching import Formation
 from .marches import March, Places
 from .records import AgentRecord
 from .table import AgentTable
@@ -22,7 +23,7 @@ Shape = str | tuple[Point, ...]  # "keep", a name in `SHAPES`, or an offset for 
 
 SPACING = 1.3  # Of the widest member's diameter, so that neighbours do not brush each other.
 SAME_SIDE = 1.3  # Ground that is farther than this many times the straight line is behind a wall.
-MATCHING_WORK = 1_000_000  # Pairs compared in each stage of matching: a millisecond or two.
+MATCHING_WORK = 1_000_000  # Pairs compared in matching: a millisecond or two.
 
 
 def plan_march(
@@ -31,14 +32,14 @@ def plan_march(
     records: list[AgentRecord],
     starts: Places,
     order: tuple[Point, Shape, bool],
-) -> tuple[March, Places]:
-    """The march that takes a group to a point in some shape, and each member's place there."""
+) -> March:
+    """The march that takes a group to a point in some shape."""
     point, shape, match_speed = order
     radii = table.agents.radius[[record.slot for record in records]]
     finder = search_state(grid).finder
     centre, nav_graph = _find_ground(table, records, point, finder)
     if not isinstance(shape, str):
-        offsets = np.array([complex(*offset) for offset in shape[: len(records)]])
+        offsets = np.array([complex(*offset) for offset in shape])
     elif shape == "keep":
         offsets = starts - starts.mean()
     else:
@@ -46,21 +47,30 @@ def plan_march(
         places = centre + _shape_offsets(shape, starts, radii.max(), heading)
         match_places(starts, places, math.ceil(2 * MATCHING_WORK / len(starts) ** 2))
         offsets = places - centre
-    march = March(records, offsets, (centre.real, centre.imag), match_speed)
-    return march, _fit_to_ground(centre + offsets, radii, centre, nav_graph, finder)
+    places = _fit_to_ground(centre + offsets, radii, centre, nav_graph, finder)
+    formation = Formation.blank(
+        len(records),
+        offsets=offsets,
+        places=places,
+        guided=np.ones(len(records), bool),
+        points=offsets[:0],
+        match_speed=match_speed,
+    )
+    return March(records, (centre.real, centre.imag), formation, swaps=shape in SHAPES)
 
 
 def _find_ground(
     table: AgentTable, records: list[AgentRecord], point: Point, finder: PathFinder
 ) -> tuple[complex, NavGraph]:
-    """The nearest to a point that a group can get, and the widest graph that has room there."""
+    """A point, moved out of any wall, and the widest graph that has room there."""
     walkers = [record for record in records if not record.flies] or records
     radii = table.agents.radius[[record.slot for record in walkers]]
     narrowest, widest, query = walkers[radii.argmin()], walkers[radii.argmax()], finder.query
     narrowest.nav_graph.sync()
     ends = (table.route_start(narrowest), point)
     outcome = place_ends(narrowest.nav_graph.graph, query, ends, radii.min(), True, True)
-    if outcome != NO_WAY and not query.complete:
+    is_in_wall = not sees(narrowest.nav_graph.graph.costmap, point, point, 0.0)
+    if is_in_wall and outcome != NO_WAY and not query.complete:
         point = narrowest.nav_graph.place_of(query.goal_node)
     widest.nav_graph.sync()
     graph, radius = widest.nav_graph.graph, radii.max()

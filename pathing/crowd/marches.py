@@ -10,38 +10,33 @@ from ..checks import Point
 from ..grid.kernels.costmap import sees
 from ..search.path import Path
 from ..search.requests import PathRequest, Question, RequestQueue
-from .kernels.marching import Formation, march
-from .kernels.state import NONE
+from .goals import GoalRegistry
+from .kernels.marching import Formation, march, swap_places
+from .kernels.state import NEEDS_PLAN, NONE
 from .records import AgentRecord
 from .table import AgentTable
 
 Places = NDArray[np.complex128]
 
+BY_MEMBER = "slots offsets places legs guided to_go least_to_go farthest wasted".split()  # noqa: SIM905
 SLACK = 0.99  # Of a radius, since a path grazes its corners.
 GUIDING_INTERVAL = 0.06  # Seconds. It is under `NEW_ROUTE_TIME`, so that no stretch goes stale.
 
 
 class March:
     def __init__(
-        self, records: list[AgentRecord], offsets: Places, goal: Point, match_speed: bool
+        self, records: list[AgentRecord], goal: Point, formation: Formation, swaps: bool
     ) -> None:
-        self.records, self.goal = records, goal
-        count = len(records)
-        self.formation = Formation.blank(
-            count,
-            offsets=offsets,
-            guided=np.ones(count, bool),
-            points=offsets[:0],
-            match_speed=match_speed,
-        )
+        self.records, self.goal, self.formation = records, goal, formation
+        self.swaps = swaps  # Whether any member may take any place.
         self.request: PathRequest | None = None
         self.has_answer = False
         self.unguided_time = GUIDING_INTERVAL  # Seconds.
 
 
 class Marches:
-    def __init__(self, table: AgentTable, queue: RequestQueue) -> None:
-        self._table, self._queue = table, queue
+    def __init__(self, table: AgentTable, queue: RequestQueue, goals: GoalRegistry) -> None:
+        self._table, self._queue, self._goals = table, queue, goals
         self._march_of: dict[AgentRecord, March] = {}
         self._marches: list[March] = []
 
@@ -119,10 +114,22 @@ class Marches:
             elapsed, each.unguided_time = each.unguided_time, 0.0
             self._drop_leavers(each)
             each.formation.slots[:] = [record.slot for record in each.records]
+            if each.swaps and len(each.formation.points):
+                self._swap_places(each)
             if not march(self._table.crowd, each.formation, elapsed):
                 self._marches.remove(each)
                 for record in each.records:
                     self.leave(record)
+
+    def _swap_places(self, march: March) -> None:
+        formation = march.formation
+        before = formation.places.copy()
+        swap_places(self._table.crowd, formation)
+        for member in np.flatnonzero(formation.places != before).tolist():
+            place = formation.places.item(member)
+            self._goals.join(march.records[member], self._goals.at_point((place.real, place.imag)))
+            if not formation.guided[member]:
+                self._table.agents.events[formation.slots[member]] |= NEEDS_PLAN
 
     def _drop_leavers(self, march: March) -> None:
         stays = [
@@ -132,14 +139,5 @@ class Marches:
             march.records = [
                 record for record, kept in zip(march.records, stays, strict=True) if kept
             ]
-            for name in (
-                "slots",
-                "offsets",
-                "legs",
-                "guided",
-                "to_go",
-                "least_to_go",
-                "farthest",
-                "wasted",
-            ):
+            for name in BY_MEMBER:
                 setattr(march.formation, name, getattr(march.formation, name)[stays])

@@ -1,6 +1,8 @@
 """Finds the nearest by path of some points and sprites, and where to stand at a solid one."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -104,12 +106,8 @@ class Chooser:
                 if node not in numbers:
                     on_choice(None)
                 else:
-                    on_choice(
-                        Choice(
-                            numbers[node],
-                            self._free_edge(record, nav_graph, candidates[numbers[node]], node),
-                        )
-                    )
+                    number = numbers[node]
+                    on_choice(self._choice(record, nav_graph, candidates[number], number, node))
                 yield 2 * REQUEST_WORK
 
     def _node_reached(self, record: AgentRecord, nav_graph: NavGraph, shared: DistanceField) -> int:
@@ -119,29 +117,23 @@ class Chooser:
         )
         return finder.query.goal_node if path else 0
 
-    def _free_edge(
-        self, record: AgentRecord, nav_graph: NavGraph, candidate: Candidate, node: int
-    ) -> Point | None:
-        """The place nearest that node that nobody else is bound for, so workers spread out."""
-        radius = self._table.radius(record)
+    def _choice(
+        self, record: AgentRecord, nav_graph: NavGraph, candidate: Candidate, number: int, node: int
+    ) -> Choice | None:
+        """At a solid one, the nearest place to that node that is free, so workers spread out."""
+        radius, start = self._table.radius(record), nav_graph.place_of(node)
         places = _ways_in(nav_graph, candidate, radius)[1]
-        if places is None or not len(places):
-            return None
-        first = complex(*nav_graph.place_of(node))
-        nearest = places[np.argsort(np.abs(places - first), kind="stable")]
+        if places is None:
+            return Choice(number, None)
+        places = places[~self._table.is_covered(record, places)]
+        nearest = places[np.argsort(np.abs(places - complex(*start)), kind="stable")]
         points = list(zip(nearest.real.tolist(), nearest.imag.tolist(), strict=True))
-        grid, start = self._queue.grid, nav_graph.place_of(node)
-        free = (point for point in points if not self._goals.is_taken(point, record))
-        return next(
-            (
-                point
-                for point in free
-                if grid.is_reachable(
-                    start, point, radius=radius, terrain_costs=record.terrain_costs
-                )
-            ),
-            points[0],
+        has_way = partial(
+            self._queue.grid.is_reachable, start, radius=radius, terrain_costs=record.terrain_costs
         )
+        free = (point for point in points if not self._goals.is_taken(point, record))
+        edge = next(filter(has_way, chain(free, points)), None)
+        return edge and Choice(number, edge)
 
 
 def _ways_in(

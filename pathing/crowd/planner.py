@@ -60,7 +60,7 @@ class Planner:
         self._detours = Detours(table)
         self._reviews = Reviews(table, cells_of(grid))
         self._next_graphs: dict[AgentRecord, NavGraph] = {}  # Those that are being built.
-        self._marches = Marches(table, self._queue)
+        self._marches = Marches(table, self._queue, self.goals)
         self.chooser = Chooser(table, self._queue, self.goals)
         self._sky: Grid | None = None
 
@@ -114,9 +114,8 @@ class Planner:
         elif in_stride := self._is_tracking(record, point):
             transitions.walk(agents, slot)
         else:
-            in_stride = (
-                agents.activity[slot] == WALKING and drift <= GOAL_DRIFT * agents.remaining[slot]
-            )
+            is_under_way = agents.activity[slot] == WALKING and not agents.finished[slot]
+            in_stride = is_under_way and drift <= GOAL_DRIFT * agents.remaining[slot]
         self._join(record, goal := self.goals.at_point(point), stop_distance)
         if not (in_stride and old) or agents.scripted[slot] or was_marching:
             self.restart(record)

@@ -152,7 +152,7 @@ class SharedField:
         costs, blocked = (
             table.reshape(cells.blocked.shape)[around] for table in (costmap.costs, costmap.blocked)
         )
-        return costmap.cheapest if blocked.all() else float(costs[blocked == 0].mean())
+        return costmap.cheapest if blocked.all() else float(np.median(costs[blocked == 0]))
 
 
 def _one_from_each(regions: NDArray[np.int32], nodes: NDArray[np.int32]) -> list[int]:

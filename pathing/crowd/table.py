@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..checks import Point
 from ..search.grid import TerrainCosts
@@ -140,6 +141,18 @@ class AgentTable:
         on_ground = self.agents.footing[record.slot] == state.ON_GROUND
         position = (self.agents.position if on_ground else self.agents.exit).item(record.slot)
         return position.real, position.imag
+
+    def is_covered(self, record: AgentRecord, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+        """For each place, whether one that this agent cannot pass or move stands on it."""
+        if not self.has_solids:
+            return np.zeros(len(places), bool)
+        agents, count, slot = self.agents, len(self.records), record.slot
+        activity, teams = agents.activity[:count], agents.team[:count]
+        is_rival = (teams != teams[slot]) & (teams != 0) & (teams[slot] != 0)
+        stays = (activity == state.HOLDING) | (is_rival & (activity != state.WALKING))
+        others = np.flatnonzero(stays & (agents.layer[:count] == agents.layer[slot]))
+        gaps = np.abs(places[:, None] - agents.position[others]) - agents.radius[others]
+        return (gaps < agents.radius[slot]).any(axis=1)
 
     def set_team(self, slot: int, team: Hashable) -> None:
         self.agents.team[slot] = self.teams.setdefault(team, len(self.teams))

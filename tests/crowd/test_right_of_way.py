@@ -25,6 +25,20 @@ def test_a_goal_drains(mover):
     assert scene.run(10, lambda: not scene.nav.agents) < 5
 
 
+@pytest.mark.parametrize(("count", "pitch"), [(9, 24), (25, 30)])
+@pytest.mark.parametrize("as_group", [False, True])
+def test_two_teams_get_past_each_other_in_the_open(count, pitch, as_group):
+    scene, side = Scene(np.zeros((20, 40))), round(count**0.5)
+    block = np.array(
+        [(100 + pitch * (at % side), 200 + pitch * (at // side)) for at in range(count)]
+    )
+    for team, (start, end) in {"red": (0, 800), "blue": (800, 0)}.items():
+        units = [scene.add((x + start, y), team=team).go_to((x + end, y)) for x, y in block]
+        if as_group:
+            scene.nav.move_group(units, np.add(block.mean(axis=0), (end, 0)))
+    assert scene.run(25, scene.all_finished, dt=1 / 30) < 25
+
+
 def test_a_crowd_uses_the_width_of_a_gap():
     head_on, hairpin = (situations.gap_rate(hairpin) for hairpin in (False, True))
     assert head_on > 46 and hairpin > 0.6 * head_on

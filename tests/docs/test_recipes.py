@@ -107,6 +107,7 @@ def test_refusing_and_previewing_a_tower(scene):
     first, second = (
         scene.sprite(centre(40, row), 15) for row in np.flatnonzero(~scene.grid.blocked[:, 40])
     )
+    scene.add((-40, 100))
     assert len(game.preview(first, GATE, BASE)) > 2 and not game.towers
     assert game.try_to_build(first, GATE, BASE)
     assert game.preview(second, GATE, BASE) == []

@@ -72,3 +72,21 @@ def test_a_bad_position_leaves_it_where_it_was():
     with pytest.raises(ValueError, match="position"):
         new.nav.adopt(agent, None)
     assert old.nav.agents == [agent]
+
+
+@pytest.mark.parametrize("is_relisted", [True, False])
+def test_a_follower_keeps_a_leader_that_only_changed_sprite_lists(is_relisted):
+    old, new = room(), room()
+    old.sprites.append(old.player)
+    dog = old.add(centre(5, 5)).follow(old.player, near=40, far=90)
+    for sprite in (old.player, dog.sprite):
+        sprite.remove_from_sprite_lists()
+    new.sprites.extend([dog.sprite, old.player][: 1 + is_relisted])
+    new.nav.adopt(dog, centre(9, 9))
+    assert dog.target is (old.player if is_relisted else None)
+
+
+def test_see_over_may_name_terrain_that_the_next_map_lacks():
+    old, new = Scene(np.zeros((9, 9)), terrain={"water": np.eye(9)}), room()
+    guard = old.add(centre(1, 3)).chase(old.player, sight_range=300, see_over="water")
+    assert new.nav.adopt(guard, centre(3, 3)).target is old.player

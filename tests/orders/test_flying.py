@@ -66,3 +66,13 @@ def test_agents_near_can_pick_a_team():
     assert scene.nav.agents_near(centre(3, 3), 500, team="red") == [red]
     assert scene.nav.agents_near(centre(3, 3), 500, team=0) == [blue]
     assert scene.nav.agents_near(centre(3, 3), 500, team="green") == []
+
+
+@pytest.mark.parametrize("stop_distance", [None, 30])
+def test_it_flies_off_the_map(stop_distance):
+    scene = room()
+    bat = scene.add(centre(3, 3), flying=True).go_to(
+        (-200, centre(3, 3)[1]), stop_distance=stop_distance
+    )
+    assert scene.run(3, bat.is_target_reached) < 3
+    assert bat.position[0] == pytest.approx(-200 + (stop_distance or 0))

@@ -105,3 +105,14 @@ def test_a_party_comes_to_rest():
     assert (scene.positions() == before).all()
     gaps = np.linalg.norm(before - scene.player.position, axis=1)
     assert gaps.min() > 35 and gaps.max() < 115
+
+
+@pytest.mark.parametrize("stop", [(530, 290), (530, 385), (545, 305), (560, 370), (575, 385)])
+def test_it_does_not_rest_in_a_door_when_the_leader_steps_aside_behind_it(stop):
+    blocked = np.zeros((20, 30), bool)
+    blocked[:, 15], blocked[10, 15] = True, False
+    scene = Scene(blocked)
+    leader = scene.add((350, 336), speed=150, avoidance=False).go_to(stop)
+    dog = scene.add((270, 336), speed=200).follow(leader.sprite, near=50, far=120)
+    scene.run(6)
+    assert math.dist(dog.position, centre(15, 10)) > 30 and dog.velocity == (0, 0)

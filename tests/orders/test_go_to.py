@@ -158,3 +158,37 @@ def test_distance_left_is_what_it_goes_on_to_walk(count):
     left = agent.distance_left
     assert scene.run(30, agent.is_target_reached) * agent.speed == pytest.approx(left, rel=0.07)
     assert agent.distance_left == 0
+
+
+def test_it_can_be_sent_again_to_a_sprite_that_has_moved_on():
+    scene = room()
+    agent = scene.add(centre(3, 3))
+    for place in (centre(6, 3), centre(6, 9)):
+        scene.player.position = place
+        scene.run(0.3)
+        agent.go_to(scene.player)
+        scene.run(2)
+        assert math.dist(agent.position, place) < 25
+
+
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_it_takes_a_free_side_when_an_enemy_stands_at_the_nearest(delay):
+    scene = Scene(np.zeros((20, 40)))
+    mine = scene.sprite((496, 304), 48)
+    scene.manager.add_obstacles(mine)
+    agent = scene.add((100, 304), team="blue").go_to(mine)
+    scene.run(delay)
+    scene.add((432, 304), radius=15, team="red").hold()
+    assert scene.run(6, agent.is_target_reached) < 6
+    assert np.abs(np.subtract(agent.position, mine.position)).max() < 48 + agent.radius + 2
+
+
+def test_it_picks_another_when_the_door_to_the_nearest_is_held():
+    blocked = np.zeros((20, 30), bool)
+    blocked[8:13, 13:18], blocked[9:12, 14:17], blocked[10, 13] = True, False, False
+    scene = Scene(blocked)
+    near, far = scene.sprite(centre(15, 10), 16), scene.sprite(centre(28, 3), 16)
+    scene.manager.add_obstacles([near, far])
+    scene.add(centre(13, 10)).hold()
+    agent = scene.add(centre(6, 10)).go_to([near, far])
+    assert scene.run(15, agent.is_target_reached) < 15 and agent.target is far

@@ -24,13 +24,6 @@ def march(scene, units, seconds=40):
     return np.array(tracks), times
 
 
-def cross(a, b, c, d):
-    def side(p, q, r):
-        return np.sign((q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]))
-
-    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
-
-
 def test_in_the_open_a_mixed_group_keeps_its_shape_at_the_slowest_pace(mover):
     scene = Scene(np.zeros((40, 60)), mover)
     units = squad(scene, 40)
@@ -57,23 +50,73 @@ def test_it_narrows_for_a_door_and_forms_up_again(formation, door):
     scene = Scene(walled_field(door), seed=door)
     units = squad(scene, 40)
     scene.nav.move_group(units, centre(62, 30), formation=formation)
-    places = [unit.target_position for unit in units]
+    shape = sorted(unit.target_position for unit in units)
     tracks, times = march(scene, units, 50)
+    places = [unit.target_position for unit in units]
+    assert sorted(places) == shape
     assert all(unit.is_target_reached() for unit in units)
     assert np.linalg.norm(tracks[-1] - places, axis=1).max() < 6
-    assert np.ptp(np.percentile(times, [5, 95])) < 1.5 and np.ptp(times) < 3
+    assert np.ptp(times) < (3 if formation == "keep" else 1)
     assert scene.agent_overlap() < 0.1
 
 
 @pytest.mark.parametrize("formation", ["box", "wedge", "line"])
 @pytest.mark.parametrize("seed", range(3))
-def test_no_ways_cross_and_the_shape_is_centred(formation, seed):
+def test_nobody_has_to_pass_another_and_the_shape_is_centred(formation, seed):
     scene = Scene(np.zeros((90, 90)), seed=seed)
     units = squad(scene, 40)
     scene.nav.move_group(units, centre(50, 45), formation=formation)
-    ways = [(unit.position, unit.target_position) for unit in units]
-    assert not any(cross(*one, *other) for one, other in itertools.combinations(ways, 2))
-    assert np.mean([place for _, place in ways], axis=0) == pytest.approx(centre(50, 45))
+    ways = np.array([(unit.position, unit.target_position) for unit in units])
+    for one, other in itertools.combinations(ways, 2):
+        assert np.dot(*(one - other)) > -1e-6
+    assert ways[:, 1].mean(axis=0) == pytest.approx(centre(50, 45))
+
+
+@pytest.mark.parametrize("formation", ["box", "wedge"])
+@pytest.mark.parametrize("acceleration", [None, 300])
+def test_a_tight_shape_forms_on_the_march(formation, acceleration):
+    scene = Scene(np.zeros((60, 60)))
+    units = [
+        scene.add((200 + 36 * (at % 7), 800 + 36 * (at // 7)), speed=120, acceleration=acceleration)
+        for at in range(40)
+    ]
+    scene.nav.move_group(units, (1200, 1100), formation=formation)
+    tracks, times = march(scene, units)
+    shapes = tracks - tracks.mean(axis=1, keepdims=True)
+    assert np.abs(shapes[len(shapes) * 2 // 3] - shapes[-1]).max() < 20
+    assert times.max() < 10 and np.ptp(times) < 0.5
+
+
+def test_a_scattered_selection_makes_no_detours():
+    scene = Scene(np.zeros((30, 50)), seed=16)
+    starts = [(scene.dice.uniform(300, 1100), scene.dice.uniform(100, 800)) for _ in range(8)]
+    units = [scene.add(start) for start in starts]
+    scene.nav.move_group(units, (500, 150))
+    tracks, _ = march(scene, units)
+    walked = np.linalg.norm(np.diff(tracks, axis=0), axis=2).sum(axis=0)
+    assert (walked < 1.5 * np.linalg.norm(tracks[-1] - starts, axis=1) + 20).all()
+
+
+@pytest.mark.parametrize("as_group", [True, False])
+def test_many_keep_to_the_edge_of_costly_ground(as_group):
+    scene = Scene(np.zeros((30, 60)))
+    scene.grid.set_cost((15, 5), 100, size=(6, 15))
+    units = [scene.add((100 + 36 * (at % 3), 400 + 36 * (at // 3))) for at in range(21)]
+    for unit in units:
+        unit.go_to((unit.position[0] + 1064, unit.position[1] - 36))
+    if as_group:
+        scene.nav.move_group(units, (1200, 400))
+    points = march(scene, units)[0].reshape(-1, 2)
+    depths = np.minimum(points - (480, 160), (672, 640) - points).min(axis=1)
+    assert depths.max() < 55  # Only pushes take them in.
+
+
+def test_a_dead_unit_takes_its_offset_with_it():
+    scene = Scene(np.zeros((40, 60)))
+    units = squad(scene, 3)
+    units[0].sprite.kill()
+    scene.nav.move_group(units, (900, 600), formation=[(0, 50), (0, 0), (0, -50)])
+    assert [unit.target_position for unit in units[1:]] == [(900, 600), (900, 550)]
 
 
 def test_offsets_go_to_the_agents_in_turn():
@@ -153,12 +196,16 @@ def test_a_group_crosses_a_link():
     assert all(unit.is_target_reached() for unit in units)
 
 
-def test_a_point_that_is_out_of_reach_gathers_them_as_near_as_they_get():
+def test_a_group_waits_at_a_shut_gate_and_goes_on_when_it_opens():
     scene = Scene(walled_field(0))
     units = squad(scene, 12)
     scene.nav.move_group(units, centre(55, 20), formation="box")
     tracks, _ = march(scene, units)
     assert np.linalg.norm(tracks[-1] - centre(39, 20), axis=1).max() < 160
+    assert {unit.status for unit in units} == {"unreachable"}
+    scene.grid.set_blocked((40, 19), False, size=(1, 3))
+    scene.run(15)
+    assert scene.positions().mean(axis=0) == pytest.approx(centre(55, 20), abs=3)
 
 
 def test_bad_arguments_are_named():

@@ -154,3 +154,46 @@ def test_one_that_flees_takes_a_link_out_of_a_dead_end(two_way):
     mouse = scene.add(centre(3, 0)).flee(scene.player, safe_distance=300)
     scene.run(4)
     assert mouse.position[0] > 7 * 32 and mouse.status == "safe"
+
+
+def test_a_patrol_charges_only_once_at_one_who_stands_beyond_the_leash():
+    scene = Scene(np.zeros((20, 30)))
+    scene.player.position = 700, 300
+    agent = scene.add((300, 300)).patrol([(300, 300), (100, 300)])
+    news = hear(agent.chase(scene.player, sight_range=450, leash=200))
+    scene.run(30)
+    assert len(news) == 2
+    scene.player.position = 330, 340
+    assert scene.run(5, lambda: agent.target) < 5
+
+
+def test_a_holding_guard_goes_back_to_its_post():
+    scene = Scene(np.zeros((20, 60)))
+    scene.player.position = 450, 300
+    agent = scene.add((300, 300)).hold().chase(scene.player, sight_range=200)
+    scene.run(0.6)
+    scene.player.position = 1500, 300
+    scene.run(4)
+    pusher = scene.add((200, 300), radius=20).go_to((300, 300))
+    scene.run(2)
+    assert agent.position == (300, 300) != pusher.position
+
+
+def test_it_sees_a_building_whose_own_cells_hide_its_centre():
+    scene = Scene(np.zeros((20, 30)))
+    tower = scene.sprite((496, 304), 48)
+    scene.manager.add_obstacles(tower)
+    agent = scene.add((300, 250)).chase(tower, sight_range=400)
+    scene.run(3)
+    assert agent.target is tower and agent.position[0] > 420
+
+
+def test_one_that_flees_takes_another_door_than_a_held_one():
+    blocked = np.zeros((20, 30), bool)
+    blocked[:, 15], blocked[[1, 10], 15] = True, False
+    scene = Scene(blocked)
+    scene.player.position = centre(6, 10)
+    scene.add(centre(15, 10)).hold()
+    agent = scene.add(centre(9, 10)).flee(scene.player)
+    scene.run(12)
+    assert agent.status == "safe" and agent.position[0] > centre(16, 0)[0]

@@ -125,3 +125,31 @@ def test_heading_and_direction_say_where_it_goes_and_stay_at_rest():
         assert (agent.direction, agent.heading) == (name, pytest.approx((x, y), abs=0.02))
     agent.remove()
     assert agent.direction == "down"
+
+
+@pytest.mark.parametrize(("distance", "cost"), [(25, 1), (150, 8)])
+def test_a_wanderer_walks_on_large_or_costly_cells(distance, cost):
+    scene = Scene(np.zeros((20, 20)), costs=np.full((20, 20), cost))
+    agent = scene.add(centre(9, 9)).wander(around=centre(9, 9), distance=distance, pause=0)
+    track = trail(scene, agent, 10)
+    assert np.linalg.norm(np.diff(track, axis=0), axis=1).sum() > 500
+    assert np.linalg.norm(track - centre(9, 9), axis=1).max() <= distance
+
+
+def test_no_wanderer_stops_for_good_however_it_is_jostled():
+    scene, last = Scene(np.zeros((20, 20))), {}
+    for agent in scene.fill(12, range(8, 12), range(8, 12), speed=80, radius=12):
+        agent.wander(around=centre(10, 10), distance=100)
+        agent.push_handlers(on_target_reached=lambda agent: last.update({agent: scene.nav.time}))
+    scene.run(120, dt=1 / 30)
+    assert len(last) == 12 and min(last.values()) > 105
+
+
+@pytest.mark.parametrize(("step", "speed"), [(16, 200), (32, 150), (48, 300)])
+def test_one_short_step_turns_it(step, speed):
+    scene = Scene(np.zeros((20, 20)))
+    agent = scene.add(centre(9, 9), speed=speed)
+    for name, way in [("right", (1, 0)), ("left", (-1, 0)), ("up", (0, 1)), ("down", (0, -1))]:
+        agent.go_to(np.add(agent.position, np.multiply(way, step)))
+        scene.run(0.5)
+        assert agent.direction == name and np.dot(agent.heading, way) > 0.9

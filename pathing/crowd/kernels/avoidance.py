@@ -7,6 +7,7 @@ from ...grid.kernels.sliding import can_walk
 from ...grid.kernels.vectors import dot, norm, scaled
 from ...jit import helper, inline
 from .arrival import bearing_round, circling_time, is_in_place
+from .following import ground_cost, pace_of
 from .neighbours import MAX_RUN, bin_at, bin_size, run_of, wrapped
 from .right_of_way import SECOND, by_rank, chases, is_solid
 from .state import FOLLOWING, Agents, Crowd, diameter_of, goal_of, graph_of, is_walking
@@ -14,6 +15,7 @@ from .tuning import (
     BARRED_TIME,
     CHANGE_COST,
     CIRCLING_TIME,
+    COSTLIER,
     FREEDOM_GAIN,
     LEFT_COST,
     LOOK_RANGE,
@@ -30,12 +32,12 @@ from .tuning import (
 def _minds(crowd: Crowd, agent: int, other: int) -> bool:
     """Whether it is for this agent to steer clear of the other."""
     agents, walks = crowd.agents, is_walking(crowd.agents, other)
-    if agents.goal[agent] == agents.goal[other]:
-        minds = (
-            agents.speed[agent] > OVERTAKES * agents.speed[other]
-            if walks
-            else not is_in_place(crowd, agent)
-        )
+    together = agents.goal[agent] == agents.goal[other]
+    are_paced = max(agents.speed_limit[agent], agents.speed_limit[other]) < math.inf
+    if walks and (together or (are_paced and dot(agents.course[agent], agents.course[other]) > 0)):
+        minds = pace_of(crowd, agent) > OVERTAKES * pace_of(crowd, other)
+    elif together:
+        minds = not is_in_place(crowd, agent)
     elif (
         not walks
         and norm(agents.position[other] - goal_of(crowd, agent))
@@ -94,9 +96,22 @@ def _progress(agents: Agents, agent: int, met: int, free: float, forward: float)
 
 
 @helper
+def _can_swerve(crowd: Crowd, agent: int, probe: complex) -> bool:
+    """Whether the way to a point is clear of walls, and of ground far costlier than that ahead."""
+    agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
+    here = agents.position[agent]
+    if not can_walk(costmap, here, probe, agents.radius[agent]):
+        return False
+    ahead = here + scaled(agents.course[agent], norm(probe - here))
+    return costmap.uniform or (
+        ground_cost(costmap, here, probe)[1] <= COSTLIER * ground_cost(costmap, here, ahead)[1]
+    )
+
+
+@helper
 def look_ahead(crowd: Crowd, agent: int) -> None:
     """Set `swerve`, which stays until the next look."""
-    agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
+    agents = crowd.agents
     speed, diameter = norm(agents.preferred_velocity[agent]), diameter_of(agents, agent)
     reach = min(LOOK_RANGE * diameter, agents.remaining[agent] - agents.stop_distance[agent])
     leads = (
@@ -126,5 +141,5 @@ def look_ahead(crowd: Crowd, agent: int) -> None:
             score = _progress(agents, agent, met, free, forward) - cost
             here = agents.position[agent]
             probe = here + scaled(agents.course[agent] * swerve, SWERVE_PROBE * diameter)
-            if score > best and can_walk(costmap, here, probe, agents.radius[agent]):
+            if score > best and _can_swerve(crowd, agent, probe):
                 best, agents.swerve[agent] = score, swerve

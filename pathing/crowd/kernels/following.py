@@ -2,7 +2,7 @@
 
 import math
 
-from ...grid.kernels.costmap import NEVER, cell_index, is_open, nearest_wall, walk_cost
+from ...grid.kernels.costmap import NEVER, Costmap, cell_index, is_open, nearest_wall, walk_cost
 from ...grid.kernels.geometry import clamp
 from ...grid.kernels.sliding import can_walk, is_far_from_walls, slide
 from ...grid.kernels.vectors import cross, dot, in_cells, limited, norm, scaled, to_left, unit
@@ -22,6 +22,7 @@ from .state import (
 )
 from .tuning import (
     BRAKING,
+    COSTLIER,
     LANE_RANGE,
     LANE_RATE,
     LANE_TIME,
@@ -97,6 +98,41 @@ def _pass_waypoint(crowd: Crowd, agent: int) -> None:
 
 
 @helper
+def ground_cost(costmap: Costmap, start: complex, end: complex) -> tuple[float, float]:
+    """`walk_cost` for world points. It is infinite if either is in a wall or off the map."""
+    a, b = in_cells(costmap, start), in_cells(costmap, end)
+    if not (is_open(costmap, a) and is_open(costmap, b)):
+        return math.inf, math.inf
+    return walk_cost(costmap, a, b)
+
+
+@helper
+def _cuts_costly_ground(crowd: Crowd, agent: int) -> bool:
+    """Whether it has strayed to where the ground ahead costs more than on its planned line."""
+    agents, row = crowd.agents, crowd.agents.route_next[agent]
+    costmap, here = graph_of(crowd, agent).costmap, agents.position[agent]
+    if costmap.uniform or row == agents.route_first[agent]:
+        return False
+    aim, reach = crowd.waypoints.position[row], WALL_FORESIGHT * diameter_of(agents, agent)
+    line = unit(crowd.waypoints.position[row - 1] - aim)
+    beside = aim + scaled(line, max(dot(here - aim, line), 0.0))
+    onward, by_line = limited(aim - here, reach), limited(aim - beside, reach)
+    planned = ground_cost(costmap, beside, beside + by_line)[1]
+    return math.inf > ground_cost(costmap, here, here + onward)[1] > COSTLIER * planned
+
+
+@helper
+def _has_line_to_next(crowd: Crowd, agent: int) -> bool:
+    """Whether no wall hides the waypoint after its own. The far side of a hairpin is very near."""
+    agents = crowd.agents
+    costmap, after = graph_of(crowd, agent).costmap, agents.route_next[agent] + 1
+    radius = LOST_RADIUS * agents.radius[agent]
+    return agents.scripted[agent] or can_walk(
+        costmap, agents.position[agent], crowd.waypoints.position[after], radius
+    )
+
+
+@helper
 def _sees_past_waypoint(crowd: Crowd, agent: int) -> bool:
     agents, costmap = crowd.agents, graph_of(crowd, agent).costmap
     here = agents.position[agent]
@@ -112,10 +148,12 @@ def _sees_past_waypoint(crowd: Crowd, agent: int) -> bool:
         costmap, here, here + limited(after - here, 2 * SHORTCUT_RANGE * diameter), reach
     ):
         return False
-    a, b, c = in_cells(costmap, here), in_cells(costmap, aim), in_cells(costmap, after)
+    if not _has_line_to_next(crowd, agent):
+        return False
     if costmap.uniform or norm(aim - here) < diameter:
         return True
-    return walk_cost(costmap, a, c)[0] <= walk_cost(costmap, a, b)[0] + walk_cost(costmap, b, c)[0]
+    by_aim = ground_cost(costmap, here, aim)[0] + ground_cost(costmap, aim, after)[0]
+    return ground_cost(costmap, here, after)[0] <= by_aim
 
 
 @helper
@@ -170,6 +208,7 @@ def check_route(crowd: Crowd, agent: int) -> None:
     )
     if near_walls and not can_walk(costmap, here, here + ahead, LOST_RADIUS * agents.radius[agent]):
         agents.needs_route[agent] = True
+    agents.needs_route[agent] |= _cuts_costly_ground(crowd, agent)
 
 
 @inline
@@ -214,7 +253,9 @@ def _is_at_waypoint(crowd: Crowd, agent: int, offset: complex, travel: float) ->
         travel = PHYSICS_LEEWAY * diameter
     is_past = dot(offset, crowd.waypoints.tangent[agents.route_next[agent]]) < 0
     return norm(offset) <= travel or (
-        is_past and norm(offset) < SHORTCUT_RANGE * diameter + abs(agents.lane[agent])
+        is_past
+        and norm(offset) < SHORTCUT_RANGE * diameter + abs(agents.lane[agent])
+        and _has_line_to_next(crowd, agent)
     )
 
 

@@ -7,11 +7,13 @@ centre that moves at the speed of the slowest.
 
 import math
 
+from ...grid.kernels.costmap import Costmap, cell_index, is_open
 from ...grid.kernels.geometry import clamp
 from ...grid.kernels.sliding import can_walk
-from ...grid.kernels.vectors import cross, dot, norm, scaled, to_left, unit
+from ...grid.kernels.vectors import cross, dot, in_cells, norm, scaled, to_left, unit
 from ...jit import Flags, Floats, Ints, Struct, Vectors, helper, inline, kernel
 from ...search.kernels.polyline import LOOSE, append, restart
+from .following import ground_cost
 from .routes import offer_route
 from .state import (
     NEEDS_PLAN,
@@ -19,20 +21,25 @@ from .state import (
     PATH_CHANGED,
     PLANNING,
     WALKING,
+    Agents,
     Crowd,
     diameter_of,
     goal_of,
     graph_of,
 )
 from .tuning import (
+    COSTLIER,
     GRIDLOCK_TIME,
     LEVEL_TIME,
     LOST_MARCH,
     MARCH_AHEAD,
+    MARCH_DETOUR,
     REGROUP_TIME,
     SLOWEST_MARCH,
     SLOWEST_MEMBER,
     STUCK_TIME,
+    SWAP_GAIN,
+    SWAP_PARTNERS,
 )
 
 
@@ -41,9 +48,11 @@ class Formation(Struct):
     along: Floats  # The length of the path up to each point.
     match_speed: bool
     centre_to_go: float  # Along the path. Negative until the members are measured against it.
+    swap_cursor: int  # Which pairs `swap_places` looks at next.
     # By member.
     slots: Ints
     offsets: Vectors  # From the formation's centre.
+    places: Vectors  # Its goal: the offset from the group's goal, unless that is in a wall.
     legs: Ints  # The leg of the path that it has got to.
     guided: Flags  # Whether its route comes from here, rather than from a search.
     to_go: Floats  # How far the centre would have to go, if the formation were where this one is.
@@ -83,29 +92,68 @@ def _lead_to(crowd: Crowd, agent: int, aim: complex, beyond: float) -> None:
     agents.events[agent] &= ~old_news
 
 
+@inline
+def _foresight(agents: Agents, agent: int) -> float:
+    """How far ahead it aims. One that is slow to turn would weave about a nearer point."""
+    stopping = agents.speed[agent] ** 2 / agents.acceleration[agent]
+    return max(MARCH_AHEAD * diameter_of(agents, agent), stopping)
+
+
+@helper
+def _is_clear(costmap: Costmap, start: complex, end: complex, radius: float, usual: float) -> bool:
+    """Whether a straight walk meets no wall, and no ground far costlier than `usual`."""
+    return can_walk(costmap, start, end, radius) and (
+        costmap.uniform or ground_cost(costmap, start, end)[1] <= COSTLIER * usual
+    )
+
+
+@inline
+def _cost_at(costmap: Costmap, point: complex) -> float:
+    cell = in_cells(costmap, point)
+    return costmap.costs[cell_index(costmap, cell)] if is_open(costmap, cell) else 0.0
+
+
+@helper
+def _cost_along(
+    costmap: Costmap, formation: Formation, leg: int, start: float, end: float
+) -> float:
+    """The costliest ground on a stretch of the shared path, by a sample in each cell."""
+    most, samples = costmap.cheapest, int((end - start) / costmap.cell_size) + 1
+    for sample in range(0 if costmap.uniform else samples + 1):
+        point = _on_path(formation, leg, start + (end - start) * sample / samples)[0]
+        most = max(most, _cost_at(costmap, point))
+    return most
+
+
 @helper
 def _find_aim(
     crowd: Crowd, formation: Formation, member: int, length: float, end: float
-) -> tuple[bool, complex, float]:
-    """The widest point in sight a little way on, with its length along the path."""
+) -> tuple[float, complex, float]:
+    """The widest point in sight a little way on, with its length along the path.
+
+    Before those comes the share of its offset that it keeps there, or -1 if there is no such point.
+    """
     agents, agent, leg = crowd.agents, formation.slots[member], formation.legs[member]
     costmap, here = graph_of(crowd, agent).costmap, agents.position[agent]
-    radius, ahead = agents.radius[agent], MARCH_AHEAD * diameter_of(agents, agent)
+    radius, ahead = agents.radius[agent], _foresight(agents, agent)
     for share in (1.0, 0.5, 0.25):
         aim_length = length + share * ahead
         centre, tangent = _on_path(formation, leg, aim_length)
+        usual = _cost_along(costmap, formation, leg, length, aim_length + ahead)
         for width in (1.0, 0.8, 0.6, 0.4, 0.2, 0.0):
             aside = width * cross(tangent, formation.offsets[member])
             aim = centre + scaled(to_left(tangent), aside)
             # The farther out it walks, the sooner it has to turn in for a door.
             onward = aim + scaled(tangent, clamp(end - aim_length, 0.0, max(ahead, abs(aside))))
             has_room = width == 0 or (
-                can_walk(costmap, centre, aim, radius / 2)
-                and can_walk(costmap, aim, onward, radius)
+                _is_clear(costmap, centre, aim, radius / 2, usual)
+                and _is_clear(costmap, aim, onward, radius, usual)
             )
-            if has_room and can_walk(costmap, here, aim, radius / 2):
-                return aim_length < end, aim, aim_length
-    return False, here, length
+            if has_room and _is_clear(
+                costmap, here, aim, radius / 2, max(usual, _cost_at(costmap, here))
+            ):
+                return width if aim_length < end else -1.0, aim, aim_length
+    return -1.0, here, length
 
 
 @helper
@@ -149,15 +197,19 @@ def _guide(crowd: Crowd, formation: Formation, member: int, dt: float) -> bool:
     length = _advance(formation, member, here)
     tangent = _on_path(formation, formation.legs[member], length)[1]
     end = formation.along[len(formation.points) - 1] + dot(formation.offsets[member], tangent)
-    is_near = min(end - length, norm(place - here)) < 2 * MARCH_AHEAD * diameter_of(agents, agent)
-    aim, beyond = place, -1.0
-    if not (
-        is_near and can_walk(graph_of(crowd, agent).costmap, here, place, agents.radius[agent])
-    ):
-        found, aim, aim_length = _find_aim(crowd, formation, member, length, end)
-        if not found:
-            return False
-        beyond = max(end - aim_length, norm(place - aim))
+    width, aim, aim_length = _find_aim(crowd, formation, member, length, end)
+    beyond, straight = max(end - aim_length, norm(place - aim)), norm(place - here)
+    is_near = min(end - length, straight) < 2 * _foresight(agents, agent)
+    is_needless = is_near or width < 1 or norm(aim - here) + beyond > MARCH_DETOUR * straight
+    costmap = graph_of(crowd, agent).costmap
+    usual = max(
+        _cost_along(costmap, formation, formation.legs[member], length, length),
+        _cost_at(costmap, place),
+    )
+    if is_needless and _is_clear(costmap, here, place, agents.radius[agent], usual):
+        aim, beyond = place, -1.0
+    elif width < 0:
+        return False
     to_go = norm(aim - here) + max(beyond, 0.0)
     if not _keeps_up(crowd, formation, member, length, to_go, dt):
         return False
@@ -199,13 +251,46 @@ def _set_paces(crowd: Crowd, formation: Formation, dt: float) -> None:
         for member in range(len(formation.to_go)):
             formation.centre_to_go += formation.to_go[member] / len(formation.to_go)
     pace = _pace_of_centre(crowd, formation)
-    horizon = clamp(formation.centre_to_go / pace, dt, LEVEL_TIME)
     for member in range(len(formation.slots)):
         agent, lag = formation.slots[member], formation.to_go[member] - formation.centre_to_go
+        horizon = max(LEVEL_TIME, 2 * pace / crowd.agents.acceleration[agent])
+        horizon = clamp(formation.centre_to_go / pace, dt, horizon)
         limit = max(pace + lag / horizon, SLOWEST_MEMBER * pace)
         is_paced = _is_marching(crowd, agent) and pace < math.inf
         crowd.agents.speed_limit[agent] = limit if is_paced else math.inf
     formation.centre_to_go = max(formation.centre_to_go - pace * dt, 0.0)
+
+
+@inline
+def _fits(crowd: Crowd, agent: int, place: complex) -> bool:
+    radius = crowd.agents.radius[agent]
+    return can_walk(graph_of(crowd, agent).costmap, place, place, radius)
+
+
+@kernel
+def swap_places(crowd: Crowd, formation: Formation) -> None:
+    """Let two that are in each other's way trade places, as after a door has shuffled them.
+
+    Each call pairs every member with only a few others, so that its time grows with the group.
+    """
+    agents, places, count = crowd.agents, formation.places, len(formation.slots)
+    offsets = formation.offsets
+    for _ in range(min(SWAP_PARTNERS, count - 1)):
+        formation.swap_cursor = formation.swap_cursor % (count - 1) + 1
+        for first in range(count):
+            second = (first + formation.swap_cursor) % count
+            a, b = formation.slots[first], formation.slots[second]
+            order = dot(agents.position[a] - agents.position[b], places[first] - places[second])
+            if (
+                order < -SWAP_GAIN * (agents.radius[a] + agents.radius[b]) ** 2
+                and _is_marching(crowd, a)
+                and _is_marching(crowd, b)
+                and _fits(crowd, a, places[second])
+                and _fits(crowd, b, places[first])
+            ):
+                places[first], places[second] = places[second], places[first]
+                offsets[first], offsets[second] = offsets[second], offsets[first]
+                formation.wasted[first] = formation.wasted[second] = 0
 
 
 @kernel

@@ -8,7 +8,7 @@ the pair is solid.
 import math
 
 from ...grid.kernels.geometry import GOLDEN_ANGLE
-from ...grid.kernels.vectors import dot, norm, scaled, to_left
+from ...grid.kernels.vectors import cross, dot, norm, scaled, to_left, unit
 from ...jit import helper, inline
 from .arrival import meet_standing
 from .following import step_end
@@ -119,7 +119,7 @@ def _walk_up_to(
     if lost > 0:
         if kind & SOLID:
             agents.barred_time[agent] = BARRED_TIME
-        elif not kind & QUEUE:
+        if not kind & QUEUE and (is_walking(agents, other) or not kind & SOLID):
             agents.contacts[agent] |= BLOCKED
         touches = (
             -2 < gap / (REST_OVERLAP * spacing) < 1 or agents.stall_time[agent] > CIRCLING_TIME
@@ -146,7 +146,10 @@ def _mind(
         else:
             lost = _walk_up_to(crowd, agent, other, toward, gap, leads, kind)
         if lost > 0 and other_walks and not leads and not kind & TOGETHER:
-            agents.sidestep[agent] -= scaled(to_left(agents.course[agent]), VEER * lost)
+            # It keeps right, but not into one that it can never squeeze past.
+            is_on_right = cross(agents.course[agent], toward) < -KEEP_RIGHT
+            side = 1 if kind & SOLID and is_on_right else -1
+            agents.sidestep[agent] += scaled(to_left(agents.course[agent]), side * VEER * lost)
     comes = other_walks or agents.driven[other]
     agents.contacts[agent] |= PASSED * comes
     if comes and verdict != SECOND and not kind & QUEUE and (walks or not kind & SOLID):
@@ -299,15 +302,28 @@ def spread_out(crowd: Crowd, dt: float) -> None:
 
 
 @helper
+def _take_back(crowd: Crowd, agent: int, toward: complex, whole: bool) -> None:
+    """Undo an agent's step, or only the part of it that goes toward another."""
+    agents, start = crowd.agents, crowd.agents.step_start[agent]
+    step, velocity = agents.position[agent] - start, agents.desired_velocity[agent]
+    if dot(step, toward) > 0:
+        agents.position[agent], agents.desired_velocity[agent] = start, 0
+        if not whole:
+            agents.position[agent] = step_end(
+                crowd, agent, start + step - scaled(toward, dot(step, toward))
+            )
+            agents.desired_velocity[agent] = velocity - scaled(toward, dot(velocity, toward))
+
+
+@helper
 def undo_breaches(crowd: Crowd) -> None:
-    """Take back a step that has pressed an agent into someone solid."""
+    """A step that presses an agent into someone solid slides along them, or else is taken back."""
     agents, pairs = crowd.agents, crowd.neighbours
-    for pair in range(pairs.solid_count):
-        first, second = pairs.firsts[pair], pairs.seconds[pair]
-        before = agents.step_start[second] - agents.step_start[first]
-        least = min(norm(before), pairs.spacings[pair] * (1 - SOLID_OVERLAP)) * (1 - 1e-9)
-        if norm(agents.position[second] - agents.position[first]) < least:
-            for agent, sense in ((first, 1), (second, -1)):
-                if sense * dot(agents.position[agent] - agents.step_start[agent], before) > 0:
-                    agents.position[agent] = agents.step_start[agent]
-                    agents.desired_velocity[agent] = 0
+    for whole in (False, True):
+        for pair in range(pairs.solid_count):
+            first, second = pairs.firsts[pair], pairs.seconds[pair]
+            before = agents.step_start[second] - agents.step_start[first]
+            least = min(norm(before), pairs.spacings[pair] * (1 - SOLID_OVERLAP)) * (1 - 1e-9)
+            if norm(agents.position[second] - agents.position[first]) < least:
+                _take_back(crowd, first, unit(before), whole)
+                _take_back(crowd, second, -unit(before), whole)

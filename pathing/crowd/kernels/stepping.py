@@ -39,6 +39,7 @@ from .tuning import (
     DIRECTION_COSINE,
     DIRECTION_TIME,
     HELD_BACK,
+    INTENT,
     LOOK_INTERVAL,
     PATIENCE,
     RESTLESS_TIME,
@@ -122,8 +123,9 @@ def _ease(agents: Agents, agent: int, dt: float) -> complex:
     course = agents.course[agent]
     last = agents.desired_velocity[agent]
     blend = dt / (dt + STEERING_TIME)
-    if agents.barred_time[agent] > 0 and agents.stall_time[agent] > CIRCLING_TIME:
-        velocity = 0j  # With no way past, it waits rather than jostles.
+    is_barred = agents.barred_time[agent] > 0 and not agents.contacts[agent] & BLOCKED
+    if is_barred and agents.stall_time[agent] > CIRCLING_TIME:
+        velocity = 0j  # With no way past one that stands, it waits rather than jostles.
     if velocity == wanted and not (
         agents.eases[agent] and agents.contacts[agent] & AGENT and wanted != 0
     ):
@@ -293,23 +295,22 @@ def step_crowd(crowd: Crowd, duration: float, longest_step: float) -> None:
 @inline
 def _turn(agents: Agents, agent: int, dt: float) -> None:
     """Ease `heading` round to the motion or, when held up, to where it wants to go."""
-    wanted = agents.desired_velocity[agent] + scaled(agents.preferred_velocity[agent], 0.3)
-    heading, share = agents.heading[agent], min(dt * (1 / TURNING_TIME), 0.7)
-    turn = cross(heading, wanted) / (norm(wanted) + 1e-300)  # A sine, or 1 for a turn about.
+    wanted = agents.desired_velocity[agent] + scaled(agents.preferred_velocity[agent], INTENT)
+    heading, speed = agents.heading[agent], norm(wanted) + 1e-300
+    # A short walk turns it sooner, so that it has turned by the end.
+    rate = max(1 / TURNING_TIME, math.tau * speed / (agents.remaining[agent] + 1e-9))
+    turn = cross(heading, wanted) / speed  # A sine, or 1 for a turn about.
     turn = turn if dot(heading, wanted) > 0 else math.copysign(1.0, turn)
-    heading += scaled(to_left(heading), turn * share)
-    agents.heading[agent] = heading = scaled(
-        heading, 1.5 - 0.5 * dot(heading, heading)
-    )  # Of length 1 again.
-    if (
-        dot(agents.direction[agent], heading) < DIRECTION_COSINE
-        and agents.direction_age[agent] >= DIRECTION_TIME
-    ):
-        # Mostly by where the heading is bound, so that a turn about shows no third direction.
-        x, y = (heading + 3 * unit(wanted)).real, (heading + 3 * unit(wanted)).imag
-        agents.direction[agent] = (
-            math.copysign(1, x) if abs(x) > abs(y) else complex(0, math.copysign(1, y))
-        )
+    heading = agents.heading[agent] = unit(
+        heading + scaled(to_left(heading), turn * min(rate * dt, 1.0))
+    )
+    way = scaled(wanted, 1 / speed)
+    steady = heading if agents.contacts[agent] & AGENT else way  # Others make it waver.
+    cosine = max(dot(agents.direction[agent], steady), dot(agents.direction[agent], way))
+    if cosine < DIRECTION_COSINE and agents.direction_age[agent] >= DIRECTION_TIME:
+        is_level = abs(way.real) > abs(way.imag)
+        axis = complex(way.real * is_level, way.imag * (not is_level))
+        agents.direction[agent] = complex(round(unit(axis).real), round(unit(axis).imag))
         agents.direction_age[agent] = 0
 
 

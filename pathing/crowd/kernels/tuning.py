@@ -17,6 +17,7 @@ BRAKING = 0.9  # Of its acceleration. The rest is left for steering.
 SHORTCUT_RANGE = 3.0  # Diameters from a waypoint within which it looks for the next one.
 WALL_FORESIGHT = 2.0  # Diameters ahead that an agent off its line checks for a wall.
 LOST_RADIUS = 0.25  # Of its radius. If even so thin a body hits that wall, it is lost.
+COSTLIER = 1.5  # Ground that costs this many times that of its route is not strayed into.
 NEW_ROUTE_TIME = 0.1  # s that a route is kept at least, so that no agent plans every tick.
 OLD_ROUTE_TIME = 2.5  # s that it is kept at most, if its goal has moved at all.
 GOAL_DRIFT = 0.25  # Of the way left. A goal that has moved farther needs a new route.
@@ -38,7 +39,7 @@ LEFT_COST = 0.04  # For swerving left, so that two who meet both keep right.
 RIGHT_BIAS = 0.8  # Radians that it would like to bear right, when traffic is upon it.
 FREEDOM_GAIN = 0.4  # For a course clear of those who stand, since waiting for them is no use.
 CIRCLING_TIME = 1.0  # s that it tries to go round one that stands before it goes straight at it.
-OVERTAKES = 1.1  # Times the speed of another of its group, above which it goes round.
+OVERTAKES = 1.1  # Times the pace of another of its group, above which it goes round.
 SWERVE_PROBE = 1.5  # Diameters along a new course that must be clear of walls.
 STEERING_TIME = 0.1  # s over which it eases into a turn among others.
 BRAKE_TIME = 0.055  # s over which it slows. Longer packs a queue too tightly.
@@ -92,7 +93,10 @@ STILL_SPEED = 0.03  # Diameters a second. A resting agent ignores a slower push.
 
 # Formations.
 MARCH_AHEAD = 3.0  # Diameters along the shared path to the point that a member walks to.
+MARCH_DETOUR = 1.5  # Times the straight way to its place. A longer way round is not worth it.
 LOST_MARCH = 3.0  # Diameters that it may walk to no purpose before it finds its own way.
+SWAP_GAIN = 0.5  # Square diameters by which two must be out of order to trade places.
+SWAP_PARTNERS = 20  # Others that each member is compared with at a time. It bounds the work.
 LEVEL_TIME = 0.6  # s in which a member tries to draw level with the formation.
 REGROUP_TIME = 4.0  # s. The formation slows by the share of this that its last member is late.
 SLOWEST_MARCH = 0.6  # Of the slowest member's speed. A slower front would clog a door for the rest.
@@ -114,5 +118,6 @@ CONTACT_GAIN = 0.05  # Of the target's speed, added to that, since its path is n
 
 # Turning.
 TURNING_TIME = 0.08  # s over which `heading` follows the motion.
+INTENT = 0.3  # Of the velocity that it would like, what counts in its heading.
 DIRECTION_TIME = 0.2  # s that `direction` keeps a value at least, so that art does not flicker.
 DIRECTION_COSINE = 0.6  # It changes when the heading is this far off: 53 degrees, not 45.

@@ -7,7 +7,7 @@ from .costmap import Box, is_clear, to_cells, to_world
 from .geometry import Point, distance, nearest_in_cell
 from .graph import OPEN, STEP_LENGTH, Graph, grown, place_of, step_of
 from .placing import attach
-from .vectors import cross, dot, norm
+from .vectors import dot, norm
 
 # Headings are in eighths of a turn, like directions.
 STROLL_WOBBLE = 1.02  # How far either way each step may stray, so that a stroll finds doors.
@@ -46,7 +46,7 @@ def _best_step(
 def stroll(
     graph: Graph, start: Point, radius: float, budget: float, home: Point, reach: float, seed: int
 ) -> tuple[bool, Point]:
-    """Where a random walk of at most that cost ends, in time that grows only with its length.
+    """Where a random walk of at most that length ends, in time that grows only with its length.
 
     With a finite `reach`, the straight way there stays that near `home`. All is in world units.
     """
@@ -55,7 +55,7 @@ def stroll(
     home, state, end, last = to_cells(costmap, home), _next_random(seed), node, -1
     heading, budget = (
         (state >> 8) / 2**20,
-        budget / size - distance(start, place_of(graph, node)) * graph.costs[node],
+        budget / size - distance(start, place_of(graph, node)),
     )
     for steps in range(graph.width + costmap.height if node else 0):
         state = _next_random(state)
@@ -64,7 +64,7 @@ def stroll(
         if direction < 0:
             break
         node, last = node + step_of(graph, direction), direction
-        budget -= STEP_LENGTH[direction] * graph.costs[node]
+        budget -= STEP_LENGTH[direction]
         if budget < 0:
             break
         if _turn(heading, direction) > SHARP_TURN:
@@ -145,28 +145,17 @@ def relocate(places: Vectors, radii: Floats, fits: Flags, spots: Vectors, tolls:
     return True
 
 
-@inline
-def _separates(a: complex, b: complex, c: complex, d: complex) -> bool:
-    return cross(b - a, c - a) * cross(b - a, d - a) < 0
-
-
 @kernel
 def match_places(starts: Vectors, places: Vectors, passes: int) -> None:
-    """Reorder places by swapping pairs, until each start has about the nearest and no ways cross.
+    """Reorder places by swapping pairs, toward the least sum of squared distances.
 
-    The least sum of squared distances keeps a group's order, so nobody has to overtake.
+    That keeps the group's order in every direction, so nobody has to pass or cross another.
     """
-    for uncrossing in (False, True):
-        for _ in range(passes):
-            swapped = False
-            for first in range(len(starts)):
-                for second in range(first):
-                    a, b, c, d = starts[first], places[first], starts[second], places[second]
-                    if (
-                        _separates(a, b, c, d) and _separates(c, d, a, b)
-                        if uncrossing
-                        else dot(a - c, b - d) < 0
-                    ):
-                        places[first], places[second], swapped = d, b, True
-            if not swapped:
-                break
+    for _ in range(passes):
+        swapped = False
+        for first in range(len(starts)):
+            for second in range(first):
+                if dot(starts[first] - starts[second], places[first] - places[second]) < 0:
+                    places[first], places[second], swapped = places[second], places[first], True
+        if not swapped:
+            break

@@ -24,7 +24,12 @@ class Actor:
     agent: Any  # The handle that the game holds, which dispatches its events.
     order: Order = field(default_factory=Order)
     removed: bool = False
-    last_order: Order | None = None  # What it was doing when it was removed.
+    last_order: Order = field(default_factory=Order)  # What it was doing when it was removed.
+    lost: tuple[Any, Order] | None = None  # A target that was killed, and the order that ended.
+
+    def order_for_new_map(self) -> Order:
+        """Games move the player to the next map's lists by a call that looks just like a kill."""
+        return self.lost[1] if self.lost and self.lost[0].sprite_lists else self.last_order
 
 
 class Director:
@@ -75,6 +80,7 @@ class Director:
     def _on_kill(self, sprite: Any) -> None:
         for actor in self._pursuits.pursuers_of(sprite):
             had_goal = actor.driver.status != Status.IDLE
+            actor.lost = sprite, actor.order.on_new_map()
             order = actor.order.without(sprite, actor.driver)
             if order is actor.order:
                 self._pursuits.set(actor, order.sprites())
@@ -98,6 +104,7 @@ class Director:
             # This waits for the update, as `patrol(...).chase(...)` may be repeated every tick.
             self._relieved[actor] = None
         else:
+            actor.lost = None
             self._change_order(actor, order)
 
     def _change_order(self, actor: Actor, order: Order) -> None:

@@ -32,6 +32,7 @@ class Guard(SpriteOrder):
     last_seen: Point = progress((0.0, 0.0))
     post: Point | None = progress(None)  # Where it stood at first sight: the leash is tied here.
     given_up_at: Point | None = progress(None)  # Where the sprite was when the leash ran out.
+    given_up_gap: float = progress(0.0)  # How far that was from the post.
 
     def begin(self, driver: Driver) -> None:
         """After a link it takes up the phase that it was in."""
@@ -51,19 +52,21 @@ class Guard(SpriteOrder):
 
     def think(self, driver: Driver) -> None:
         seen_at = self._look(driver)
+        if seen_at is not None:
+            self.post = self.post or driver.position
         if self.phase in (Phase.CHASING, Phase.SEARCHING) and self._is_past_leash(driver.position):
             self.given_up_at = seen_at or self.last_seen
+            self.given_up_gap = math.dist(self.post or driver.position, self.given_up_at)
             self._enter(Phase.RETURNING, driver)
         elif seen_at is not None and not self._ignores(seen_at, driver):
             self.last_seen, self.given_up_at = seen_at, None
-            self.post = self.post or driver.position
             if self.phase is not Phase.CHASING:
                 self._enter(Phase.CHASING, driver)
         elif self.phase is Phase.CHASING:
             self._enter(Phase.SEARCHING, driver)
         elif self.phase is Phase.ROUTINE:
-            if seen_at is None:  # The next sighting is a first one again.
-                self.post = self.given_up_at = None
+            if seen_at is None:  # The leash is tied afresh at the next sighting.
+                self.post = None
             self.routine.think(driver)
 
     def _look(self, driver: Driver) -> Point | None:
@@ -79,7 +82,9 @@ class Guard(SpriteOrder):
         if self.given_up_at is None:
             return False
         has_moved = math.dist(seen_at, self.given_up_at) > driver.body_lengths(SAME_SPOT)
-        return not has_moved or self._is_past_leash(seen_at) or self._is_past_leash(driver.position)
+        is_nearer = math.dist(seen_at, self.post or seen_at) < self.given_up_gap / 2
+        is_out = self._is_past_leash(seen_at) or self._is_past_leash(driver.position)
+        return is_out or not (has_moved or is_nearer)
 
     def arrive(self, driver: Driver) -> None:
         if self.phase is Phase.ROUTINE:

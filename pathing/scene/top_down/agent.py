@@ -57,13 +57,13 @@ class NavigationAgent(Agent):
         """Walk to a point or a sprite, or to the nearest of several.
 
         Args:
-            target: A point, a sprite, or a list of either. Of a list it picks the one with the
-                cheapest path, and picks again if that one is killed or walled in. `agent.target` is
-                the sprite that it picked. A solid sprite, such as a building, is reached at its
-                edge. Once it has arrived, it does not follow a sprite that moves on: use `chase`
-                for that.
+            target: A point, a sprite, or a list of either, which is read once. Of a list it picks
+                the one with the cheapest path, and picks again if that one is killed or walled in.
+                `agent.target` is the sprite that it picked. A solid sprite, such as a building, is
+                reached at its edge. Once it has arrived, it does not follow a sprite that moves on:
+                use `chase` for that.
             stop_distance: Stop this many pixels from the point, or from the sprite's centre. By
-                default it goes right to a point, and touches a sprite.
+                default it goes right to a point, and touches a sprite that is not solid.
         """
         if stop_distance is not None:
             stop_distance = as_number(stop_distance, "stop_distance", zero=True)
@@ -89,7 +89,8 @@ class NavigationAgent(Agent):
     def follow_path(self, points: Iterable[PointLike]) -> Self:
         """Walk through exactly these `points`, in turn.
 
-        There is no search, and walls and other agents do not stop it. Only pymunk can.
+        There is no search, and walls do not stop it. Only pymunk, an agent that holds, or another
+        team can. To walk the same points a second time, call `stop` first.
         """
         return self._give(FollowPath(as_points(points, "points")))
 
@@ -258,7 +259,7 @@ def take_settings(agent: NavigationAgent) -> Settings:
 
 def rehome(agent: NavigationAgent, director: Director, driver: CrowdDriver) -> None:
     """Put a removed agent to work with a new driver, on what is left of its last order."""
-    order, old = agent._actor.last_order or Order(), agent._driver
+    order, old = agent._actor.order_for_new_map(), agent._driver
     NavigationAgent.__init__(agent, director, driver)
     driver.take_over_from(old)
     agent._give(order)

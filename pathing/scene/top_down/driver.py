@@ -1,9 +1,12 @@
 """Carries out one top-down agent's orders, on its slot in the crowd."""
 
+import cmath
 import math
 from collections.abc import Collection, Hashable
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from ...checks import MAX_COORDINATE, Point
 from ...crowd.kernels import state
@@ -39,6 +42,7 @@ EVENT_BITS = dict(
     )
 )
 STROLL_TRIES = 4  # A random walk may end where it began. After these, it waits for a new thought.
+TAKEN_RANGE = 4  # Body lengths from a goal within which it sees who stands there.
 LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
 
 
@@ -118,7 +122,12 @@ class CrowdDriver(Driver):
 
     def go_to(self, point: Point, stop_distance: float = 0.0) -> None:
         self._start()
-        self.planner.go_to(self.record, point, stop_distance)
+        if self.record.flies and not self.grid.is_walkable(point):  # It is off the map.
+            way = complex(*point) - complex(*self.position)
+            end = complex(*point) - way * min(stop_distance / (abs(way) or 1), 1)
+            self.planner.follow_path(self.record, [(end.real, end.imag)])
+        else:
+            self.planner.go_to(self.record, point, stop_distance)
 
     def follow_path(self, points: list[Point]) -> None:
         self._start()
@@ -132,6 +141,13 @@ class CrowdDriver(Driver):
         """Find the nearest of some points and sprites, in a later update. A new goal cancels it."""
         key = tuple([each if type(each) is tuple else id(each) for each in options])
         self.planner.chooser.ask(self.record, key, partial(self._candidates, options), on_choice)
+
+    def is_goal_taken(self) -> bool:
+        """Whether it is nearly at its goal, and an agent that it cannot pass stands there."""
+        goal, near = self.goal, self.body_lengths(TAKEN_RANGE)
+        if goal is None or math.dist(goal, self.position) > near:
+            return False
+        return bool(self.planner.table.is_covered(self.record, np.array([complex(*goal)]))[0])
 
     def _candidates(self, options: tuple[Any, ...]) -> list[Candidate]:
         return [
@@ -250,8 +266,20 @@ class CrowdDriver(Driver):
         opened = [
             name for name, cost in (self.record.terrain_costs or {}).items() if cost < math.inf
         ]
-        clear = None if self.record.flies else dict.fromkeys((*opened, *see_over), 1.0) or None
-        return there if self.grid.has_line_of_sight(here, there, terrain_costs=clear) else None
+        names = [name for name in see_over if name in self.terrain_names()]  # Maps may change.
+        clear = None if self.record.flies else dict.fromkeys((*opened, *names), 1.0) or None
+        is_seen = partial(self.grid.has_line_of_sight, here, terrain_costs=clear)
+        if is_seen(there) or (not self.grid.is_walkable(there) and is_seen(self._before(sprite))):
+            return there
+        return None
+
+    def _before(self, sprite: Any) -> Point:
+        """The nearest point that is clear of a solid sprite's cells, which hide its centre."""
+        (x, y), margin = self.position, self.grid.cell_size
+        left, bottom, right, top = bounds_of(sprite) or self.centre_of(sprite) * 2
+        return min(max(x, left - margin), right + margin), min(
+            max(y, bottom - margin), top + margin
+        )
 
     def has_clear_line_to(self, sprite: Any) -> bool:
         there = self.centre_of(sprite)
@@ -284,7 +312,15 @@ class CrowdDriver(Driver):
             before = graph.work
             found, point = stroll(graph, start, self.radius, length, around or here, reach, seed)
             self.planner.charge(graph.work - before)
-            if found and math.dist(point, here) > grid.cell_size / 4:
+            is_inside = math.dist(point, around or here) <= min(reach, distance)
+            if not (found and is_inside and math.dist(point, here) > grid.cell_size / 4):
+                # The cells are too large for so short a walk, so it goes straight.
+                end = complex(*(around or here)) + cmath.rect(
+                    min(length, reach), dice.uniform(0, math.tau)
+                )
+                point = end.real, end.imag
+                found = sees(graph.costmap, start, point, self.radius)
+            if found:
                 return point
         return around if is_away else None
 

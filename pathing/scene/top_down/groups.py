@@ -21,32 +21,32 @@ class GroupMove(NamedTuple):
     token: Hashable  # Tells this group from another that was sent to the same point.
 
 
-def actors_of(agents: Any, director: Director) -> list[Actor]:
-    """Each once. Agents that have been removed are left out, since units die while selected."""
+def members_of(agents: Any, formation: Any, director: Director) -> tuple[list[Actor], Shape]:
+    """Each once. A removed agent is left out with its offset, since units die while selected."""
     if not isinstance(agents, Iterable):
         raise TypeError(f"agents must be a list of agents, not {agents!r}")
-    actors: dict[Actor, None] = {}
-    for agent in agents:
+    numbers: dict[Actor, int] = {}
+    for number, agent in enumerate(agents):
         if not isinstance(agent, NavigationAgent):
             raise TypeError(f"agents must hold what add_agent returns, not {agent!r}")
         actor = actor_of(agent)
         if director.actors.get(id(agent.sprite)) is actor:
-            actors[actor] = None
+            numbers.setdefault(actor, number)
         elif not actor.removed:
             raise ValueError(f"agents holds one of another Navigation: {agent!r}")
-    return list(actors)
+    return list(numbers), _as_shape(formation, list(numbers.values()))
 
 
-def as_formation(formation: Any, count: int) -> Shape:
+def _as_shape(formation: Any, numbers: list[int]) -> Shape:
     if isinstance(formation, str):
         if formation != "keep" and formation not in SHAPES:
             names = ", ".join(map(repr, ["keep", *SHAPES]))
             raise ValueError(f"formation must be {names} or a list of offsets, not {formation!r}")
         return formation
-    offsets = tuple(as_points(formation, "formation"))
+    offsets, count = as_points(formation, "formation"), max(numbers, default=-1) + 1
     if len(offsets) < count:
         raise ValueError(f"formation has {len(offsets)} offsets, for {count} agents")
-    return offsets
+    return tuple([offsets[number] for number in numbers])
 
 
 def move_group(actors: list[Actor], move: GroupMove, director: Director, planner: Planner) -> None:
@@ -57,7 +57,8 @@ def move_group(actors: list[Actor], move: GroupMove, director: Director, planner
         return
     records = [top_down(actor.driver).record for actor in actors]
     starts = np.array([complex(*actor.driver.position) for actor in actors])
-    march, places = plan_march(planner.table, planner.grid, records, starts, move[:3])
+    march = plan_march(planner.table, planner.grid, records, starts, move[:3])
+    places = march.formation.places
     points = zip(places.real.tolist(), places.imag.tolist(), strict=True)
     for actor, point in zip(actors, points, strict=True):
         director.give(actor, TakePlace(point, move))

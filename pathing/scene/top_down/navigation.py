@@ -23,7 +23,7 @@ from ..agents.navigation import BaseNavigation
 from .agent import NavigationAgent, rehome, take_settings
 from .driver import CrowdDriver
 from .enrolling import enrol
-from .groups import GroupMove, actors_of, as_formation, move_group
+from .groups import GroupMove, members_of, move_group
 from .manager import GridManager
 from .position_sync import PositionSync
 from .reports import Reports
@@ -209,8 +209,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
             match_speed: The group goes at the speed of its slowest member, and arrives together.
                 With `False` each goes at its own speed.
         """
-        actors = actors_of(agents, self._director)
-        shape = as_formation(formation, len(actors))
+        actors, shape = members_of(agents, formation, self._director)
         move = GroupMove(as_point(point, "point"), shape, bool(match_speed), object())
         if actors:
             self._follow_grid()
@@ -219,7 +218,7 @@ class Navigation(BaseNavigation[NavigationAgent]):
     def agents_near(
         self, point: PointLike, distance: float = 0, *, team: Hashable = None
     ) -> list[NavigationAgent]:
-        """A list of the agents near a point, nearest first.
+        """A list of the agents that were near a point at the last update, nearest first.
 
         Args:
             point: Where to look.

@@ -13,13 +13,28 @@ from ..agents.orders import GoTo, Order, SpriteOrder, progress
 from ..agents.status import Status
 from .driver import CrowdDriver, top_down
 
+RETRY = 1.0  # Seconds after which it looks again for a way that other agents may have blocked.
 FORESIGHT = 0.25  # Seconds of a leader's motion that a follower allows for: over two thoughts.
 
 
 @dataclass
 class Hold(Order):
+    """A guard that has left its post for a chase walks back there first."""
+
+    post: Point | None = progress(None)
+
     def begin(self, driver: Driver) -> None:
+        self.post = self.post or driver.position
+        if self.post == driver.position:
+            top_down(driver).hold()
+        else:
+            driver.go_to(self.post)
+
+    def arrive(self, driver: Driver) -> None:
         top_down(driver).hold()
+
+    def has_target(self) -> bool:
+        return False
 
 
 @dataclass
@@ -63,12 +78,15 @@ class GoToNearest(Order):
     chosen_at: Point = progress((0.0, 0.0))  # Where that was then, or when it was reached.
     is_solid: bool = progress(False)
     version: Hashable = progress(None)  # Of the map, at the last choice. `None` while it chooses.
+    chosen_time: float = progress(0.0)
     is_done: bool = progress(False)
 
     def __eq__(self, other: object) -> bool:
         """A game that repeats the order may still list the dead. One back in a list is alive."""
         if not isinstance(other, GoToNearest) or other.stop_distance != self.stop_distance:
             return False
+        if any(order.is_done and order.chosen is None for order in (self, other)):
+            return False  # It has let a sprite go, so this sends it there again.
         dead = {id(each) for each in self.killed + other.killed if not each.sprite_lists}
         if not dead or self.options == other.options:
             return self.options == other.options
@@ -89,8 +107,8 @@ class GoToNearest(Order):
 
     def _take(self, driver: CrowdDriver, options: tuple[Any, ...], choice: Choice | None) -> None:
         """With no way to any, it goes as near as it can to the one that is nearest in a line."""
-        self.version = driver.map_version
-        if driver.suspended or (choice is None and self.chosen is not None):
+        self.version, self.chosen_time = driver.map_version, driver.clock.time
+        if driver.suspended or (choice is None and self.chosen is not None and not self.is_solid):
             return
         if choice is None:
             self.chosen = min(options, key=lambda o: math.dist(driver.place_of(o), driver.position))
@@ -113,10 +131,14 @@ class GoToNearest(Order):
         if self.is_done and has_moved:  # Unlike a chaser, it lets the sprite go.
             self.chosen = None
             driver.stop()
-        elif (self.is_solid and has_moved) or (
-            not driver.has_way and self.version != driver.map_version
-        ):
+        elif self.is_solid and (has_moved or (not self.is_done and driver.is_goal_taken())):
             self._choose(driver)
+        elif not driver.has_way or driver.status == Status.STUCK:
+            is_due = (
+                driver.planner.table.has_solids and driver.clock.time > self.chosen_time + RETRY
+            )
+            if is_due or self.version != driver.map_version:
+                self._choose(driver)
 
     def arrive(self, driver: Driver) -> None:
         if driver.reached and self.chosen is not None:
@@ -162,7 +184,8 @@ class Follow(SpriteOrder):
         gap, is_coming = abs(ahead - here), abs(ahead - here) < abs(leader - here)
         if self.is_chasing and not (driver.finished and ahead == leader) and not is_coming:
             return
-        if gap > self.far or not driver.has_clear_line_to(self.sprite):
+        is_placed = (self.is_chasing and driver.reached) or self.placed_for == leader
+        if gap > self.far or not (is_placed or driver.has_clear_line_to(self.sprite)):
             if not self.is_chasing:
                 self.is_chasing, self.placed_for = True, None
                 driver.chase(self.sprite, (self.near + self.far) / 2)

@@ -63,11 +63,12 @@ def _spread(
     graph: Graph, threat: Field, escape: Field, node: int, safe: float, per_cell: float
 ) -> None:
     links, moves, row = graph.links, graph.marks[node] & MOVES, first_link(graph, node)
+    effort = max(graph.costs[node] * per_cell, 1.0)
     while moves:
         way = trailing_zeros(moves)
         moves &= moves - 1
         step = node + step_of(graph, way), node
-        _offer(threat, escape, step, STEP_LENGTH[way], way, safe, per_cell)
+        _offer(threat, escape, step, STEP_LENGTH[way] * effort, way, safe, per_cell)
     while row != NO_ROW:
         if links.usable[row ^ 1]:
             before, length = links.sources[row ^ 1], 1 + links.costs[row] * per_cell
