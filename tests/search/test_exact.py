@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from benchmarks import movingai
 from pathing import Grid
+from pathing.search.grid import search_state
 
 from . import oracle
 from .oracle import centre, make_world, worlds
@@ -90,6 +91,27 @@ def test_landmarks_stay_right_through_edits(seed):
             grid.find_path(centre(world.open_cell(dice)), centre(world.open_cell(dice)))
         world.links.append((world.open_cell(dice), world.open_cell(dice), 2, True))
         grid.add_link(*map(centre, world.links[-1][:2]), cost=2)
+
+
+def test_a_landmark_follows_a_door_that_opens_at_any_moment_of_its_making():
+    blocked = np.zeros((44, 44), bool)
+    blocked[1:, 22] = True
+    for steps in range(1, 10_000):
+        grid = Grid(blocked)
+        nav_graph = search_state(grid).nav_graphs.get(0, None)
+        nav_graph.sync()
+        landmarks = nav_graph.landmarks
+        for _ in range(steps):
+            landmarks.build(1)
+        if landmarks.missing & 1 == 0:
+            break
+        grid.set_blocked((22, 43), False)
+        nav_graph.sync()
+        while landmarks.missing & 1:
+            landmarks.build(1000)
+        distances = nav_graph.graph.landmarks[0].distances.reshape(46, 46)
+        assert abs(distances[44, 22] - distances[44, 24]) <= 2 + 1e-9
+    assert steps > 5
 
 
 @pytest.mark.parametrize("prices", [(1e-3, 1e9), (1e-6, 1e9), (1e-6, 1e3)])

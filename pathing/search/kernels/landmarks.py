@@ -112,7 +112,7 @@ def disturb_landmarks(graph: Graph, landmarks: LandmarkFields, box: Box, opens: 
         landmark, field = graph.landmarks[index], landmarks.fields[index]
         queue = field.queue
         # A wave that is under way may have counted on a move that has now closed.
-        if (opens and landmark.ready) or queue.waiting or queue.heap.size:
+        if opens or queue.waiting or queue.heap.size:
             _rewind(graph, field)
             if not _step_from_box(graph, field, box):
                 return -1 - index
