@@ -46,7 +46,7 @@ FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a
 PLANS_PER_UPDATE = 128  # More than the service answers in one, at its usual budget.
 # In the scheduler's units: making a request, picking and giving a goal, and the making of an edit.
 PLAN_WORK, ORDER_WORK, EDIT_WORK = 400, 1200, 3000
-IMPROVEMENTS = 16  # Agents look for a better way only while fewer than this wait for a plan.
+IMPROVEMENTS = 16  # While so many wait for a plan, only one an update looks for a better way.
 
 
 class Planner:
@@ -63,6 +63,7 @@ class Planner:
         self._marches = Marches(table, self._queue, self.goals)
         self.chooser = Chooser(table, self._queue, self.goals)
         self._sky: Grid | None = None
+        self._stroll_work = 0  # In this update.
 
     @property
     def grid(self) -> Grid:
@@ -94,15 +95,17 @@ class Planner:
         record.flies = flies
         return record
 
-    def charge(self, work: int) -> None:
+    def _charge(self, work: int) -> None:
         """Take work that was done outside the service out of this update's budget."""
         self._queue.scheduler.charge(work)
 
-    def may_start_walk(self) -> bool:
-        """Whether this update has time for one more walk that could wait. If so, it is charged."""
-        if has_room := self._queue.scheduler.has_room(self.service.budget):
-            self.charge(ORDER_WORK)
-        return has_room
+    def has_time_to_stroll(self) -> bool:
+        """Picking walks may take half of an update's budget, whatever else there is to do."""
+        return self._stroll_work <= self.service.budget // 2
+
+    def charge_stroll(self, work: int) -> None:
+        self._stroll_work += ORDER_WORK + work
+        self._charge(ORDER_WORK + work)
 
     def go_to(self, record: AgentRecord, point: Point, stop_distance: float = 0.0) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
@@ -222,7 +225,7 @@ class Planner:
         ):
             return
         if wanted.is_near:
-            self.charge(wanted.sync())
+            self._charge(wanted.sync())
             self._put_on_graph(record, wanted)
             self._cancel(record)
         else:
@@ -283,7 +286,7 @@ class Planner:
             self._marches.follow_edits()
             self.goals.follow_edits()
         if work := work + self._reviews.update():
-            self.charge(work)
+            self._charge(work)
         return work > 0
 
     def handle_request(self, record: AgentRecord, events: int) -> None:
@@ -329,6 +332,7 @@ class Planner:
         return aim.real, aim.imag
 
     def update(self, dt: float) -> None:
+        self._stroll_work = 0
         self.goals.follow_targets(dt)
         for changes in self._detours.update(dt):
             self._queue.forget_answers()
@@ -338,9 +342,8 @@ class Planner:
         self.goals.update()
         self.service.update()
         self._marches.update(dt)
-        renew_routes(
-            self.table.crowd, dt, IMPROVEMENTS - len(self._unplanned) - self._queue.waiting
-        )
+        waiting = len(self._unplanned) + self._queue.waiting
+        renew_routes(self.table.crowd, dt, max(IMPROVEMENTS - waiting, 1))
 
     def _plan_some(self) -> None:
         work = 0
@@ -352,7 +355,7 @@ class Planner:
             work += self._plan(record)
             if work >= PLANS_PER_UPDATE * PLAN_WORK:
                 break
-        self.charge(work)
+        self._charge(work)
 
     def _plan(self, record: AgentRecord) -> int:
         """Have an agent join a field or make a request, unless it has one open. Gives the work."""

@@ -44,10 +44,6 @@ class Scheduler:
         """Take work that could not wait out of the budget of the run that is on, or the next."""
         self._charged += work
 
-    def has_room(self, budget: int) -> bool:
-        """Whether work that could wait for a later update may be done and charged now."""
-        return self._charged < budget // 2
-
     def run(self, budget: int) -> int:
         """Run slices until the budget is used or nothing is left. Gives the work done."""
         done, least = 0, budget // LEAST_SHARE + 1

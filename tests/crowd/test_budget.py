@@ -89,3 +89,10 @@ def test_toggling_one_link_does_not_stop_those_who_take_another():
         other.enabled = not other.enabled
         scene.tick()
         assert agent.status == "moving"
+
+
+def test_wanderers_set_out_however_small_the_budget():
+    scene = Scene(np.zeros((20, 20), bool))
+    scene.nav.service.budget = 1
+    agents = [scene.add(point).wander() for point in scene.open_points(3)]
+    assert scene.run(2, lambda: all(agent.status == "moving" for agent in agents)) < 2

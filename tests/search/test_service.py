@@ -81,6 +81,21 @@ def test_a_long_request_outlasts_a_stream_of_others_and_of_edits():
     assert all(grid.has_line_of_sight(a, b, radius=0.2) for a, b in legs)
 
 
+def test_a_search_outlasts_the_repainting_of_the_whole_grid():
+    grid, costs = Grid(np.zeros((400, 400))), np.random.default_rng(0).uniform(1, 9, (400, 400))
+    grid.paste(costs=costs)
+    expected = grid.find_path((100.5, 20.5), (220.5, 380.5))
+    service = PathService(grid, budget=1000)
+    request = service.request((100.5, 20.5), (220.5, 380.5))
+    for update in range(6):
+        grid.set_blocked((100, 1), update % 2 == 0)
+        service.update()
+    grid.paste(costs=costs + 0.01)
+    assert not request.done
+    serve(service, [request])
+    assert request.path.cost == pytest.approx(expected.cost, rel=0.1)
+
+
 def test_an_edit_during_a_search_is_seen():
     grid = noise()
     service = PathService(grid, budget=BUDGET)

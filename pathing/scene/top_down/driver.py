@@ -294,10 +294,11 @@ class CrowdDriver(Driver):
 
     def random_point(self, distance: float, around: Point | None = None) -> Point | None:
         """The end of a random walk, as a flood of all that is in reach would cost far more."""
-        if not self.planner.may_start_walk():
+        if not self.planner.has_time_to_stroll():
             return None  # It tries again at its next thought.
         here, dice, grid = self.position, self.clock.random, self.grid
         if around is None and distance > (grid.columns + grid.rows) * grid.cell_size:
+            self.planner.charge_stroll(0)
             return grid.random_point(
                 here, seed=dice, radius=self.radius, terrain_costs=self.record.terrain_costs
             )
@@ -311,7 +312,7 @@ class CrowdDriver(Driver):
             graph, seed = self.record.nav_graph.graph, dice.getrandbits(31)
             before = graph.work
             found, point = stroll(graph, start, self.radius, length, around or here, reach, seed)
-            self.planner.charge(graph.work - before)
+            self.planner.charge_stroll(graph.work - before)
             is_inside = math.dist(point, around or here) <= min(reach, distance)
             if not (found and is_inside and math.dist(point, here) > grid.cell_size / 4):
                 # The cells are too large for so short a walk, so it goes straight.

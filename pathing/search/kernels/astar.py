@@ -169,6 +169,9 @@ def advance_search(
     search.work, frontier = 0, search.frontier
     if start:
         _begin(graph, search, start, goal)
+    for slot in range(search.estimate.landmark_count):
+        if search.estimate.landmarks[slot] >= len(graph.landmarks):
+            search.estimate.landmark_count = 0  # The graph was built afresh during a pause.
     heap, room = frontier.heap, 8 * MAX_DIAGONAL + 4 + graph.links.usable_count
     # Over costs or many links, keys seldom tie. Until the goal is met, a node now and then expanded
     # twice costs less than sorting all of them.
