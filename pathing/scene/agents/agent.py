@@ -1,11 +1,20 @@
 """`Agent`: the orders, statuses and events that agents have in every kind of game."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from pyglet.event import EventDispatcher
 
-from ...checks import Point, PointLike, as_number, as_point, as_points, as_range, position_of
+from ...checks import (
+    Point,
+    PointLike,
+    as_number,
+    as_point,
+    as_points,
+    as_range,
+    as_terrain_names,
+    position_of,
+)
 from .director import Director
 from .driver import Driver
 from .guard import Guard
@@ -76,7 +85,8 @@ class Agent(EventDispatcher):
         position_of(sprite, "sprite")
         if stop_distance is not None:
             stop_distance = as_number(stop_distance, "stop_distance", zero=True)
-        names = _as_terrain_names(see_over, self._actor.driver.terrain_names()) if see_over else ()
+        known = self._actor.driver.terrain_names()
+        names = tuple(as_terrain_names(see_over, "see_over", known)) if see_over else ()
         if sight_range is None and leash is None:
             return self._give(Chase(sprite, stop_distance))
         if sight_range is not None:
@@ -184,12 +194,3 @@ class Agent(EventDispatcher):
     def __repr__(self) -> str:
         kind = type(self).__name__
         return f"{kind}({self.status.value}, target_position={self.target_position})"
-
-
-def _as_terrain_names(names: Any, known: Collection[str]) -> tuple[str, ...]:
-    names = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
-    for name in names:
-        if not (isinstance(name, str) and name in known):
-            has = ", ".join(map(repr, known)) or "none"
-            raise ValueError(f"see_over names unknown terrain {name!r}; the map has {has}")
-    return names
