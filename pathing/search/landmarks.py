@@ -9,19 +9,9 @@ from ..grid.kernels.graph import Graph, Landmark
 from .distance_field import DistanceField
 from .kernels.landmarks import LandmarkFields, choose_landmark, disturb_landmarks
 
-# Where the landmarks lie, as shares of the grid's width and height, and whether distances are from
-# there. Corners give the best bounds, so they go first. Over costs and one-way links a landmark
-# helps only the paths that lead toward it or only those that lead away, so there are both kinds.
-SPOTS = (
-    (1.0, 1.0, False),
-    (0.0, 1.0, False),
-    (0.0, 0.0, False),
-    (1.0, 0.0, False),
-    (1.0, 0.5, True),
-    (0.5, 1.0, True),
-    (0.0, 0.5, True),
-    (0.5, 0.0, True),
-)
+# Where the landmarks lie, as shares of the grid's width and height. Corners give the best bounds.
+CORNERS = ((1.0, 1.0), (0.0, 1.0), (0.0, 0.0), (1.0, 0.0))
+SIDES = ((1.0, 0.5), (0.5, 1.0), (0.0, 0.5), (0.5, 0.0))
 CALL_WORK = 200  # The Python round one step, in the scheduler's units.
 
 
@@ -68,7 +58,10 @@ class Landmarks:
         new = self._next = self._next or DistanceField(graph, traced=False)
         if work := next(new.clear(), 0):
             return work
-        across, up, new.field.outward = SPOTS[index]
+        # Over costs a landmark helps only the paths that lead toward it, or only those that lead
+        # away. So the second four give distances from their places, and there use the corners again.
+        new.field.outward = index >= len(CORNERS)
+        across, up = (CORNERS + (SIDES if graph.costmap.uniform else CORNERS))[index]
         sizes, nodes = np.zeros((2, graph.regions.label_count + 1), np.int32)
         spot, before = (across * graph.width, up * graph.costmap.height), graph.work
         choose_landmark(graph, spot, np.full(len(nodes), math.inf), sizes, nodes)

@@ -49,9 +49,8 @@ class Search(Struct):
 @inline
 def _reach(graph: Graph, search: Search, node: int, cost: float, parent_bits: int) -> None:
     """Record a cheaper way to a node."""
-    if search.costs[node] == math.inf:
-        search.visited[search.visited_count] = node
-        search.visited_count += 1
+    search.visited[search.visited_count] = node  # A branch here would be a coin toss.
+    search.visited_count += search.costs[node] == math.inf
     search.costs[node] = cost
     search.parents[node] = parent_bits
     search.work += 2
