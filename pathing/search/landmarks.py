@@ -59,7 +59,7 @@ class Landmarks:
         if work := next(new.clear(), 0):
             return work
         # Over costs a landmark helps only the paths that lead toward it, or only those that lead
-        # away. So the second four give distances from their places, and there use the corners again.
+        # away. So the second four give distances outward, and over costs use the corners again.
         new.field.outward = index >= len(CORNERS)
         across, up = (CORNERS + (SIDES if graph.costmap.uniform else CORNERS))[index]
         sizes, nodes = np.zeros((2, graph.regions.label_count + 1), np.int32)

@@ -156,15 +156,17 @@ def step_from(graph: Graph, field: Field, count: int) -> None:
         node = field.special[index] >> NODE_SHIFT
         moves = onward_moves(graph.marks[node], field.special[index] & ARRIVAL)
         distance, seen = distances[node], seen | graph.marks[node]
-        for direction in range(8):
+        while moves:
+            direction = trailing_zeros(moves)
+            moves &= moves - 1
             ahead = node + step_of(graph, direction)
             # A walk to the goal runs against the wave, so it is `node` that is entered.
             total = distance + STEP_LENGTH[direction] * costs[ahead if field.outward else node]
-            gains = (total < distances[ahead] * CHEAPER) & (moves >> direction & 1)
+            old = distances[ahead]
+            gains = total < old * CHEAPER
             field.lowered[lowered] = ahead << NODE_SHIFT | direction
-            distances[ahead * gains] = total
+            distances[ahead] = total if gains else old
             lowered += gains
-    distances[0] = math.inf  # Steps that did not gain were written here.
     for index in range(lowered):
         enqueue(field, field.lowered[index] >> NODE_SHIFT, field.lowered[index] & ARRIVAL)
     for index in range(count if seen & LINKED else 0):
