@@ -45,9 +45,11 @@ def measure(points: Sequence[Point], scale: Point = (1, 1)) -> Extent:
 
 def bounds_of(sprite: Any) -> tuple[float, float, float, float] | None:
     """Left, bottom, right and top, in the world."""
-    if extent_of(sprite) is NOTHING:
+    box = getattr(sprite, "hit_box", None)
+    if box is None or not len(box.points):
         return None
-    return sprite.left, sprite.bottom, sprite.right, sprite.top
+    xs, ys = zip(*box.get_adjusted_points(), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def turned(offset: complex, sprite: Any) -> complex:

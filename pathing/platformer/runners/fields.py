@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...checks import Point
 from ...graph.search import GraphSearch
 from ..engine.kernels.world import NONE
-from ..moves.builder import GraphBuilder
+from ..moves.builder import SLICE, GraphBuilder
 from ..moves.kernels import nodes
 from .kernels.goals import FLEE, INCOMPLETE, Goal, aim_goal, publish_field
 from .kernels.state import Pack
@@ -19,7 +19,6 @@ Nodes = NDArray[np.integer]
 
 # Work is counted in the step's units, of which a frame has `planner.PLANNING_BUDGET`.
 EDGES_PER_WORK = 6
-SLICE = 2000
 GOAL_WORK = 1000  # What Python spends on any goal.
 # A goal that keeps moving gets a new field no oftener than takes this much work a frame.
 REFRESH_WORK = 1500

@@ -15,6 +15,7 @@ from ...platformer.runners.kernels.goals import CHASE, FLEE, POINT
 from ...platformer.runners.planner import Planner
 from ..agents.driver import Clock, Driver
 from ..agents.status import Status
+from ..hit_boxes import bounds_of
 from .outlines import look_of, outline_of
 from .sprite_sync import SpriteSync
 from .targets import Targets
@@ -226,11 +227,11 @@ class PlatformDriver(Driver):
 
     def centre_of(self, sprite: Any) -> Point:
         """The middle of its hit box, if it has one."""
-        box = getattr(sprite, "hit_box", None)
-        if box is None or not len(box.points):
+        bounds = bounds_of(sprite)
+        if bounds is None:
             return super().centre_of(sprite)
-        xs, ys = zip(*box.get_adjusted_points(), strict=True)
-        return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        left, bottom, right, top = bounds
+        return (left + right) / 2, (bottom + top) / 2
 
     def can_see(
         self, sprite: Any, sight_range: float, see_over: tuple[str, ...] = ()

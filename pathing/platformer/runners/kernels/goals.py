@@ -101,7 +101,7 @@ def _fall(world: World, body: Body) -> bool:
 
 
 @helper
-def _settle_near(world: World, graph: MoveGraph, goal: Goal, across: float, depth: float) -> None:
+def _settle_near(graph: MoveGraph, goal: Goal, across: float, depth: float) -> None:
     """A body cannot stand at the goal itself, so move that to a node that is within some reach."""
     x, y, least = goal.x, goal.y, math.inf
     box = x - across, y - depth, x + across, y + graph.abilities.height
@@ -141,7 +141,7 @@ def _aim_at_point(world: World, graph: MoveGraph, goal: Goal) -> None:
         floor = hanging
     _settle_at(world, graph, goal, floor)
     if goal.node == NONE:
-        _settle_near(world, graph, goal, abilities.width / 2 + abilities.pitch, depth)
+        _settle_near(graph, goal, abilities.width / 2 + abilities.pitch, depth)
     world.timeless = False
 
 
@@ -170,7 +170,7 @@ def _aim_at_sprite(world: World, graph: MoveGraph, goal: Goal) -> None:
     if goal.node == NONE:
         box, goal.lift = world.shapes.boxes[prey.shape], NONE
         across = (abilities.width + box[2] - box[0]) / 2 + 2 * abilities.speed
-        _settle_near(world, graph, goal, across, abilities.height + abilities.apex)
+        _settle_near(graph, goal, across, abilities.height + abilities.apex)
 
 
 @inline
