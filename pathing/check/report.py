@@ -66,8 +66,8 @@ def _open_layers(inspection: Inspection) -> Iterator[str]:
 def _terrain(ground: Ground) -> Iterator[str]:
     for name, mask in ground.terrain.items():
         blocked = (mask & ground.blocked).sum()
-        opened = f", {blocked} of them blocked but open to agents that price it" if blocked else ""
-        yield f"{name!r}: {count(mask.sum(), 'cell')}{opened}"
+        note = f", {blocked} of them blocked, except to agents with a cost for it"
+        yield f"{name!r}: {count(mask.sum(), 'cell')}{note if blocked else ''}"
 
 
 def _link(link: LevelLink) -> str:

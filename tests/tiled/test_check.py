@@ -73,7 +73,7 @@ def test_a_swimmer_is_not_in_a_wall(write, capsys):
     main(["check", str(write(pond, objects("Things", thing(1, 8, 8))))])
     report = capsys.readouterr().out
     assert "inside walls: none" in report and "on blocked terrain: 1" in report
-    assert "'water': 1 cell, 1 of them blocked but open to agents that price it" in report
+    assert "'water': 1 cell, 1 of them blocked, except to agents with a cost for it" in report
 
 
 def test_a_reader_that_stops_early_is_no_error(rooms, tmp_path):

@@ -51,7 +51,8 @@ class SideInspection:
         reached, returning: By node, whether the player can get there; and back from there too.
         missed, trapped: By node, whether it is on one of `ledges`, or in one of `traps`.
         ledges: Those that are out of reach.
-        traps, one_way: Areas with no way back to the start: with no way on either, and with one.
+        traps: Areas with no way back to the start, and no way on.
+        one_way: Areas with no way back to the start, but a way on.
     """
 
     def __init__(
@@ -68,9 +69,8 @@ class SideInspection:
         self.size = size or size_of(level, find_start(level))
         self._pieces = Pieces()
         Terrain(self._pieces).follow(layers_of(self.layers.lists()))
-        builder = GraphBuilder(
-            self._pieces, self._pieces.shapes.get(box_outline(*self.size)), numbers
-        )
+        shape = self._pieces.shapes.get(box_outline(*self.size))
+        builder = GraphBuilder(self._pieces, shape, numbers)
         builder.advance(math.inf)
         self._builder, self.graph = builder, builder.graph
         self._is_floor = self.graph.flags & nodes.FLOOR != 0
@@ -107,9 +107,9 @@ class SideInspection:
             guess = floors[self.graph.points[floors].sum(axis=1).argmin()]
             return guess, "a guess: name an object 'player', or give --start X Y"
         goal = new_goal()
-        prey = goal.prey
-        prey.shape, (prey.x, prey.y) = self._builder.shape.row, place
-        prey.gravity, prey.senses = self.numbers.gravity, self._builder.abilities.senses
+        target = goal.target
+        target.shape, (target.x, target.y) = self._builder.shape.row, place
+        target.gravity, target.senses = self.numbers.gravity, self._builder.abilities.senses
         aim_goal(self._pieces.world, self.graph, goal)
         if goal.node == NONE:
             raise LevelError(f"The player has nowhere safe to stand {reason}. Give --start X Y.")
@@ -156,9 +156,8 @@ class SideInspection:
             onward = self._flood(self.graph.forward, node)
             area = onward & self._flood(self.graph.backward, node)
             is_trap = not (onward & ~area & self._is_floor).any()
-            (self.traps if is_trap else self.one_way).append(
-                self._area(np.flatnonzero(area & left))
-            )
+            areas = self.traps if is_trap else self.one_way
+            areas.append(self._area(np.flatnonzero(area & left)))
             self.trapped |= area & is_trap
             left &= ~area
 
@@ -170,6 +169,5 @@ class SideInspection:
         across = (left - width <= x) & (x <= right + width)
         near = np.flatnonzero(self.reached & across & (bottom - height <= y) & (y <= top + height))
         in_order = near[np.argsort(np.hypot(*(graph.points[near] - (x, y)).T))].astype(np.int32)
-        return can_touch(
-            self._pieces.world, graph, in_order, Body(shape=shape.row, x=x, y=y), Body()
-        )
+        body = Body(shape=shape.row, x=x, y=y)
+        return can_touch(self._pieces.world, graph, in_order, body, Body())

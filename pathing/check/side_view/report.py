@@ -41,11 +41,8 @@ def _rounded(x: float, y: float) -> tuple[int, int]:
 
 
 def _summary(inspection: SideInspection) -> Iterator[str]:
-    numbers, (width, height), apex = (
-        inspection.numbers,
-        inspection.size,
-        inspection.graph.abilities.apex,
-    )
+    numbers, (width, height) = inspection.numbers, inspection.size
+    apex = inspection.graph.abilities.apex
     tiles = apex / inspection.level.tile_size[1]
     yield map_summary(inspection.level)
     yield (
@@ -84,14 +81,12 @@ def draw(inspection: SideInspection) -> Image.Image:
     def draw_floors(chosen: Mask, color: RGB, label: str) -> None:
         for node in np.flatnonzero(chosen & (graph.flags & nodes.FLOOR != 0)):
             other = graph.neighbors[node, 1]
-            sheet.line(
-                graph.points[node], graph.points[node if other == NONE else other], color, label
-            )
+            end = graph.points[node if other == NONE else other]
+            sheet.line(graph.points[node], end, color, label)
 
     draw_floors(inspection.returning, REACHED, "in reach")
-    draw_floors(
-        inspection.reached & ~inspection.returning & ~inspection.trapped, ONE_WAY, "no way back"
-    )
+    one_way = inspection.reached & ~inspection.returning & ~inspection.trapped
+    draw_floors(one_way, ONE_WAY, "no way back")
     draw_floors(inspection.trapped, TRAP, "trap")
     draw_floors(inspection.missed, OUT_OF_REACH, "out of reach")
     for thing in inspection.things:

@@ -195,9 +195,8 @@ def course_of(piece: Piece, frames: int = 2 * HORIZON) -> Box:
 def _cell_size(boxes: Boxes) -> float:
     sides = boxes[:, 2:] - boxes[:, :2]
     usual = np.sort(sides.max(axis=1))[len(sides) // 2]
-    return max(
-        np.clip(2 * usual, *CELL_SIZES), math.sqrt(sides.prod(axis=1).mean() / CELLS_PER_PIECE)
-    )
+    least = math.sqrt(sides.prod(axis=1).mean() / CELLS_PER_PIECE)
+    return max(np.clip(2 * usual, *CELL_SIZES), least)
 
 
 def _cell_count(boxes: Boxes, index: BoxIndex) -> int:

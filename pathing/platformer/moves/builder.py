@@ -1,6 +1,6 @@
 """Owns one body's graph of moves, and repairs it near each edit, a slice at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +27,13 @@ Mask = NDArray[np.bool_]
 
 
 class GraphBuilder:
-    """Attributes:
-    version: Goes up with each repair that ends; 0 until it is first built.
-    """
+    """`version` goes up with each repair that ends. It is 0 until the graph is first built."""
 
     def __init__(self, pieces: Pieces, shape: Shape, numbers: Numbers) -> None:
         self.pieces, self.shape, self.numbers = pieces, shape, numbers
         self.abilities = abilities = abilities_of(shape, numbers)
         buckets = max(2 * len(pieces.pieces), LEAST_BUCKETS)
-        tables = {"points": 2, "brinks": 2, "spans": 4, "stations": 5}
+        tables = {"points": 2, "brinks": 2, "spans": 4, "stations": nodes.STATION_COLUMNS}
         self.graph = MoveGraph.blank(
             0,
             abilities=abilities,
@@ -43,7 +41,7 @@ class GraphBuilder:
             neighbors=np.zeros((0, 2), np.int32),
             nodes=BoxIndex(3 * abilities.pitch, buckets),
             targets=BoxIndex(abilities.apex + 4 * abilities.pitch, buckets),
-            forward=Adjacency.blank(notes=np.zeros((0, 5))),
+            forward=Adjacency.blank(notes=np.zeros((0, nodes.NOTE_COLUMNS))),
             backward=Adjacency.blank(),
             station_gap=max(abilities.apex / 2, abilities.height),
             body=Body(
@@ -89,9 +87,8 @@ class GraphBuilder:
         pieces, lifts = world.index.present.copy(), self.pieces.lifts()
         if edits is not None:
             pieces, lifts = yield from self._condemn(_merged(edits))
-        pieces &= (world.mover_rows[: len(pieces)] == NONE) & (
-            world.kinds[: len(pieces)] & self.abilities.senses & ~np.uint8(HAZARD) != 0
-        )
+        kinds = world.kinds[: len(pieces)] & self.abilities.senses & ~np.uint8(HAZARD)
+        pieces &= (world.mover_rows[: len(pieces)] == NONE) & (kinds != 0)
         yield from self._run(SURVEY, np.flatnonzero(pieces))
         yield from self._run(SURVEY, np.array(lifts, int))
         yield from self._run(REMOVE, np.flatnonzero(graph.flags & nodes.CONDEMNED))
@@ -102,31 +99,26 @@ class GraphBuilder:
         yield from self._run(LINK, dirty)
         yield from self._run(CONNECT, dirty)
 
-    def _condemn(self, edits: Boxes):  # type: ignore[no-untyped-def]
+    def _condemn(self, edits: Boxes) -> Generator[None, None, tuple[Mask, list[int]]]:
         """Flag the nodes that edits may change, and give the pieces and lifts to survey again."""
         graph, world, abilities = self.graph, self.pieces.world, self.abilities
-        # From a box of the level to one of the places for feet that it bears on, and back.
-        margin = abilities.pitch + 4 * abilities.speed + abilities.width / 2
-        to_feet = np.array([-1, -1, 1, 1]) * margin - (0, abilities.height, 0, 0)
-        to_level = np.array([-1, 0, 1, 1]) * (
-            abilities.width / 2,
-            0,
-            abilities.width / 2,
-            abilities.height,
-        ) - (0, abilities.width, 0, 0)
+        half, height = abilities.width / 2, abilities.height
+        # Added to a box of the level, `to_feet` gives all places for feet that the box affects.
+        # Added to that, `to_level` gives all of the level that those places depend on.
+        margin = abilities.pitch + 4 * abilities.speed + half
+        to_feet = np.array([-margin, -margin - height, margin, margin])
+        to_level = np.array([-half, -abilities.width, half, height])
         courses = {lift: np.array(self.pieces.course(lift)) for lift in self.pieces.lifts()}
         lifts = [
             lift for lift, box in courses.items() if _meeting(edits + to_feet, box + to_feet).any()
         ]
         on_lift = graph.flags & nodes.DECK != 0
-        graph.flags[on_lift & ~np.isin(graph.lifts, list(courses.keys() - set(lifts)))] |= (
-            nodes.CONDEMNED
-        )
+        is_kept = np.isin(graph.lifts, list(courses.keys() - set(lifts)))
+        graph.flags[on_lift & ~is_kept] |= nodes.CONDEMNED
         pieces = np.zeros(len(world.kinds), bool)
         for box in edits + to_feet:
-            graph.flags[_meeting(graph.nodes.boxes, box) & graph.nodes.present & ~on_lift] |= (
-                nodes.CONDEMNED
-            )
+            is_near = _meeting(graph.nodes.boxes, box) & graph.nodes.present
+            graph.flags[is_near & ~on_lift] |= nodes.CONDEMNED
             pieces |= _meeting(world.index.boxes[: len(pieces)], box + to_level)
             yield from self._make_dirty(box)
         for lift in lifts:
@@ -158,10 +150,8 @@ class GraphBuilder:
         graph, old = self.graph, len(self.graph.flags)
         count = max(2 * old, 256, 2 * pieces_left)
         graph.resize(count)
-        graph.spares[: count - old], graph.spare_count = (
-            np.arange(count - 1, old - 1, -1),
-            count - old,
-        )
+        graph.spares[: count - old] = np.arange(count - 1, old - 1, -1)
+        graph.spare_count = count - old
         for index in (graph.nodes, graph.targets):
             index.reserve(count, count)
         for edges in (graph.forward, graph.backward):

@@ -62,9 +62,8 @@ def edges_of(
 def floors_of(graph: MoveGraph) -> NDArray[np.intp]:
     """By node, a number that those on one floor, one lift or one column of rungs share."""
     numbers = np.arange(len(graph.flags))
-    floors = np.where(
-        (graph.neighbors[:, 0] != NONE) & (graph.flags != 0), graph.neighbors[:, 0], numbers
-    )
+    has_left = (graph.neighbors[:, 0] != NONE) & (graph.flags != 0)
+    floors = np.where(has_left, graph.neighbors[:, 0], numbers)
     for _ in range(len(floors).bit_length()):
         floors = floors[floors]
     is_rung, is_deck = graph.flags & nodes.RUNG != 0, graph.flags & nodes.DECK != 0

@@ -20,15 +20,16 @@ Nodes = NDArray[np.integer]
 # Work is counted in the step's units, of which a frame has `planner.PLANNING_BUDGET`.
 EDGES_PER_WORK = 6
 GOAL_WORK = 1000  # What Python spends on any goal.
-# A goal that keeps moving gets a new field no oftener than takes this much work a frame.
+# A goal that keeps moving gets new fields only as often as this much work a frame allows.
 REFRESH_WORK = 1500
 SLACK = 40.0  # Frames. A field covers ways that are this much longer than its agents' own.
 FRAMES_PER_PIXEL = 20.0  # That an agent would travel to wait one pixel nearer to its goal.
 URGENCY = 3.0  # Frames that one who flees would travel, to be one frame further from the threat.
-TOLL = 8.0  # Times the usual cost, for the ground right beside a threat.
+THREAT_COST = 8.0  # Times the usual cost, for the ground right beside a threat.
+THREAT_WIDTHS = 3  # Of a body, over which that extra cost fades.
 BAN_FRAMES = 3600  # Until moves that failed in play are given another chance.
 SEEDS_PER_SLICE = 8000
-KEPT_STROLLS = 2048  # Answers of `places_near`.
+KEPT_PLACES = 2048  # Answers of `places_near`.
 
 
 @dataclass(eq=False)
@@ -55,7 +56,7 @@ class Fields:
         self._job: tuple[SharedGoal, Iterator[None]] | None = None
         self._repair_frames = 0  # That the last repair took. Searches get as many before the next.
         self._bans_end = math.inf
-        self._strolls: dict[tuple[int, float], Nodes] = {}
+        self._known_places: dict[tuple[int, float], Nodes] = {}
         self._search = self._quick_search = GraphSearch(self._graph.forward)
 
     @property
@@ -79,10 +80,8 @@ class Fields:
             aim_goal(self._world, self._graph, struct)
         node, x, y = goal.planned_for
         if struct.node == NONE:
-            is_stale = (
-                node != NONE
-                or math.dist((x, y), (struct.x, struct.y)) > self.builder.abilities.pitch
-            )
+            moved = math.dist((x, y), (struct.x, struct.y))
+            is_stale = node != NONE or moved > self.builder.abilities.pitch
         else:
             is_stale = node != struct.node
         if is_stale and (is_urgent or self._pack.frame >= goal.rests_until):
@@ -103,7 +102,7 @@ class Fields:
             if builder.repairing:
                 return
             self._make_searches()
-            self._strolls.clear()
+            self._known_places.clear()
             self._queue |= self.goals
         self._repair_frames = max(self._repair_frames - 1, 0)
         while self._world.work < search_budget and (self._job or self._queue):
@@ -175,9 +174,10 @@ class Fields:
         yield self._publish(struct, search.reached())
 
     def _shortfall(self, places: Nodes, point: Point) -> NDArray[np.float64]:
-        return np.hypot(*(self._graph.points[places] - point).T) + self._unease(places)
+        """Pixels from each node to the point, with its penalty."""
+        return np.hypot(*(self._graph.points[places] - point).T) + self._waiting_penalty(places)
 
-    def _unease(self, places: Nodes) -> NDArray[np.float64]:
+    def _waiting_penalty(self, places: Nodes) -> NDArray[np.float64]:
         """Pixels to add for waiting on the very brink of a ledge, or on a lift."""
         flags, abilities = self._graph.flags[places], self.builder.abilities
         brink = abilities.width + 2 * abilities.pitch
@@ -185,12 +185,8 @@ class Fields:
 
     def _flee(self, goal: SharedGoal) -> Iterator[int]:
         """Find how soon the threat could be at each node, and then the way to where it is late."""
-        search, graph, abilities, struct = (
-            self._search,
-            self._graph,
-            self.builder.abilities,
-            goal.struct,
-        )
+        search, graph = self._search, self._graph
+        abilities, struct = self.builder.abilities, goal.struct
         safe = (goal.safe_distance + abilities.pitch) / abilities.speed
         seeds, frames = self._seeds(struct), np.zeros(())
         if not len(seeds):  # It is where this body cannot go, so it counts as the crow flies.
@@ -202,12 +198,10 @@ class Fields:
         yield from self._finish()
         near = search.reached()
         frames = search.costs[near]
-        search.weights[near] = 1 + TOLL * np.maximum(
-            1 - frames * abilities.speed / (3 * abilities.width), 0
-        )
-        costs = (
-            URGENCY * np.maximum(safe - frames, 0) + self._unease(near) / abilities.speed * URGENCY
-        )
+        closeness = np.maximum(1 - frames * abilities.speed / (THREAT_WIDTHS * abilities.width), 0)
+        search.weights[near] = 1 + THREAT_COST * closeness
+        penalty = self._waiting_penalty(near) / abilities.speed * URGENCY
+        costs = URGENCY * np.maximum(safe - frames, 0) + penalty
         search.edges = graph.backward
         search.start(near, costs, wanted=near)
         yield from self._finish()
@@ -227,7 +221,7 @@ class Fields:
             self.work(math.inf, 0)
 
     def has_way(self, start: int, goal: Goal) -> bool:
-        """This and the rest are not for a graph in mid-repair."""
+        """Neither this nor the methods below may be called while the graph is being repaired."""
         aim_goal(self._world, self._graph, goal)
         search, ends = self._quick_search, self._seeds(goal)
         if start == NONE or not len(ends):
@@ -239,13 +233,13 @@ class Fields:
 
     def places_near(self, start: int, distance: float) -> NDArray[np.float64]:
         """Firm places for feet within a distance along the way, from which there is a way back."""
-        strolls, key = self._strolls, (start, distance)
+        known, key = self._known_places, (start, distance)
         self._world.work += GOAL_WORK
-        if key not in strolls:
-            if len(strolls) == KEPT_STROLLS:
-                del strolls[next(iter(strolls))]
-            strolls[key] = self._find_places(start, distance)
-        return self._graph.points[strolls[key]]
+        if key not in known:
+            if len(known) == KEPT_PLACES:
+                del known[next(iter(known))]
+            known[key] = self._find_places(start, distance)
+        return self._graph.points[known[key]]
 
     def _find_places(self, start: int, distance: float) -> Nodes:
         search, graph = self._quick_search, self._graph
@@ -257,10 +251,10 @@ class Fields:
             found.append(search.reached())
             self._world.work += GOAL_WORK // 2 + search.state.work // EDGES_PER_WORK
         places = found[0][search.costs[found[0]] < math.inf]
-        restful = nodes.FIRM | nodes.FLOOR
-        return places[graph.flags[places] & restful == restful]
+        firm_floor = nodes.FIRM | nodes.FLOOR
+        return places[graph.flags[places] & firm_floor == firm_floor]
 
     def node_at(self, point: Point, scratch: Goal) -> int:
-        scratch.prey.shape, (scratch.prey.x, scratch.prey.y) = NONE, point
+        scratch.target.shape, (scratch.target.x, scratch.target.y) = NONE, point
         aim_goal(self._world, self._graph, scratch)
         return scratch.node

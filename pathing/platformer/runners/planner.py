@@ -30,7 +30,7 @@ SPARE_GRAPHS = 4  # Those that no agent uses are kept, up to this many, until th
 
 
 def new_goal() -> Goal:
-    goal = Goal.blank(1, prey=Body(mirror=NONE), falling=Body())
+    goal = Goal.blank(1, target=Body(mirror=NONE), falling=Body())
     goal.keys[0] = NONE
     return goal
 
@@ -109,9 +109,8 @@ class Planner:
         """A number that is not in use gets some other graph as a stand-in."""
         graphs = {fields.number: fields.builder.graph for fields in self._graphs.values()}
         stand_ins = list(graphs.values())
-        self.pack.graphs = [
-            graphs.get(at, stand_ins[0]) for at in range(max(graphs, default=-1) + 1)
-        ]
+        count = max(graphs, default=-1) + 1
+        self.pack.graphs = [graphs.get(at, stand_ins[0]) for at in range(count)]
 
     def follow_edits(self) -> None:
         if self.pieces.has_changed:
@@ -162,9 +161,9 @@ class Planner:
             struct.clear()
             struct.kind, struct.node, struct.lift, struct.flat_left = kind, NONE, NONE, math.inf
             struct.keys.fill(NONE)
-            struct.prey.shape, struct.prey.gravity = NONE, fields.builder.numbers.gravity
+            struct.target.shape, struct.target.gravity = NONE, fields.builder.numbers.gravity
             if kind == POINT:
-                struct.prey.x, struct.prey.y = about
+                struct.target.x, struct.target.y = about
             goal = SharedGoal(key, number, struct, fields, safe_distance)
             self._goals[key] = self._goals_by_number[number] = goal
             fields.goals[goal] = None
@@ -178,12 +177,12 @@ class Planner:
 
         So a point that is set afresh in every frame is followed, however long its field takes.
         """
-        fields, prey, key = goal.fields, goal.struct.prey, (goal.fields, POINT, point, 0.0)
-        is_near = math.dist(point, (prey.x, prey.y)) <= fields.builder.abilities.pitch
+        fields, target, key = goal.fields, goal.struct.target, (goal.fields, POINT, point, 0.0)
+        is_near = math.dist(point, (target.x, target.y)) <= fields.builder.abilities.pitch
         if not is_near or len(goal.members) > 1 or key in self._goals:
             return False
         self._goals[key] = self._goals.pop(goal.key)
-        goal.key, (prey.x, prey.y) = key, point
+        goal.key, (target.x, target.y) = key, point
         fields.follow(goal, True, True)
         runner.finished = runner.reached = runner.settled = False
         runner.state = MOVING if goal.struct.serial else PLANNING

@@ -70,9 +70,8 @@ class CameraView:
         """Which segments have a box within `margin` of what is in view."""
         seen = np.ones(len(starts), bool)
         for start, end, low, high in zip(starts.T, ends.T, self.low, self.high, strict=True):
-            seen &= (np.maximum(start, end) > low - margin) & (
-                np.minimum(start, end) < high + margin
-            )
+            seen &= np.maximum(start, end) > low - margin
+            seen &= np.minimum(start, end) < high + margin
         return seen
 
 
@@ -133,11 +132,9 @@ class Canvas:
         """`shadow` adds a dark edge, so that a mark shows on any ground."""
         if shadow:
             self.lines(starts, ends, SHADOW, width + 2.5, radius=radius, dash=dash)
-        first, last, radii = (
-            _as_points(starts),
-            _as_points(ends),
-            np.ravel(np.asarray(radius, float)),
-        )
+        first = _as_points(starts)
+        last = _as_points(ends)
+        radii = np.ravel(np.asarray(radius, float))
         seen = self.camera.sees(first, last, radii + width / self.camera.zoom)
         if count := np.count_nonzero(seen):
             marks = np.empty((count, FLOATS_PER_MARK), np.float32)

@@ -153,5 +153,5 @@ def _open_sides(cells: NDArray[np.bool_]) -> NDArray[np.uint8]:
 
 def _region_colors(labels: NDArray[np.int32]) -> NDArray[np.float64]:
     """Hues a golden angle apart, so that near numbers look unlike."""
-    hues = (labels[:, None] + 1) * GOLDEN_ANGLE + np.array([0, 2.094, 4.189, 0])
+    hues = (labels[:, None] + 1) * GOLDEN_ANGLE + np.array([0, 1, 2, 0]) * math.tau / 3
     return (150, 150, 150, 80) + np.cos(hues) * (105, 105, 105, 0)

@@ -87,9 +87,8 @@ class Panel:
         left, bottom = (width - text_width) // 2, height // 8
         _show(self._banner, _clipped(error, LONGEST_ERROR), left, bottom)
         box = arcade.LBWH(left, bottom, text_width, self._banner.content_height)
-        arcade.draw_rect_filled(
-            box.resize(box.width + 2 * PADDING, box.height + 2 * PADDING), palette.ERROR_PANEL
-        )
+        padded = box.resize(box.width + 2 * PADDING, box.height + 2 * PADDING)
+        arcade.draw_rect_filled(padded, palette.ERROR_PANEL)
 
 
 def _clipped(text: str, longest: int) -> str:

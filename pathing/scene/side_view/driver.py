@@ -102,9 +102,8 @@ class PlatformDriver(Driver):
 
     @staticmethod
     def _is_usable(shape: Shape) -> bool:
-        return (
-            shape.collides and SMALLEST_BODY <= min(shape.size) <= max(shape.size) <= LARGEST_BODY
-        )
+        shorter, longer = sorted(shape.size)
+        return shape.collides and shorter >= SMALLEST_BODY and longer <= LARGEST_BODY
 
     def _expect_flips(self) -> None:
         """Until it has turned round, a lopsided body allows for the game flipping it."""
@@ -113,9 +112,8 @@ class PlatformDriver(Driver):
         shift = max(min(math.dist((-x, y), other) for other in corners) for x, y in corners)
         if shift > LOPSIDED or self.shape.center[0]:
             scale_x, scale_y = outline.scale
-            self._mirror = self._planner.pieces.shapes.get(
-                outline._replace(scale=(-scale_x, scale_y))
-            )
+            flipped = outline._replace(scale=(-scale_x, scale_y))
+            self._mirror = self._planner.pieces.shapes.get(flipped)
             body.mirror, body.facing = self._mirror.row, 1 if scale_x > 0 else -1
 
     def set_numbers(self, numbers: Numbers) -> None:
@@ -135,14 +133,14 @@ class PlatformDriver(Driver):
                 self.shape = shape
         if self.shape is old and body.shape == old.row:
             return False
-        is_news, has_flipped = body.shape != self.shape.row, _are_mirrored(old, self.shape)
+        has_changed, has_flipped = body.shape != self.shape.row, _are_mirrored(old, self.shape)
         body.shape, body.mirror = self.shape.row, old.row if has_flipped else NONE
         self._mirror, body.facing, runner.sure_of_flips = old, runner.heading, True
         sizes = zip(self.shape.size, self.fields.builder.shape.size, strict=True)
         if any(abs(size - planned) > LEEWAY * planned for size, planned in sizes):
             self._change_graph()
-        self.runner.disturbed |= is_news
-        return is_news
+        self.runner.disturbed |= has_changed
+        return has_changed
 
     def _change_graph(self) -> None:
         aim, old, runner = self._aim, self.fields, self.runner

@@ -22,6 +22,7 @@ from .driver import PlatformDriver, Stage
 
 # These keep a crowd or a huge level from making a slow frame.
 MOST_PATHS, PATH_NODES, MOST_BODIES, NEW_ARCS_PER_FRAME = 12, 40, 300, 200
+ARC_WIDTHS = 2  # Of a body. Of like moves, the one that goes about so far across is drawn.
 ARC_STRIDE = 2  # Frames between the points of an arc that are drawn.
 
 
@@ -29,7 +30,7 @@ class PlatformGizmos(BaseGizmos[PlatformAgent]):
     """What `draw_gizmos` shows in a side view. It is `nav.gizmos`.
 
     Each switch is a true or false attribute, as in `nav.gizmos.bodies = True`. Surfaces, ladders
-    and lifts are as the picked agent finds them, or else the oldest agent.
+    and lifts are drawn for the picked agent, or else for the oldest one.
 
     Attributes:
         enabled: Whether anything is drawn. On by default.
@@ -38,7 +39,7 @@ class PlatformGizmos(BaseGizmos[PlatformAgent]):
         lifts: The courses of moving platforms. On by default.
         hazards: The hit boxes of hazards. On by default.
         moves: The picked agent's jumps and drops. On by default.
-        paths: Agents' ways ahead, with their arcs. On by default.
+        paths: Agents' paths, with their arcs. On by default.
         timing: Milliseconds for each phase of `nav.update`. On by default.
         bodies: Agents' hit boxes. Off by default.
         panel_corner: Where the panel is: `"top right"` (the default), `"top left"`,
@@ -69,9 +70,8 @@ class PlatformGizmos(BaseGizmos[PlatformAgent]):
         chosen = self._driver_of(picked or self._shown.agents[0])
         graph = chosen.fields.builder.graph
         margin = graph.abilities.apex + 4 * graph.abilities.height
-        seen = np.flatnonzero(
-            canvas.camera.sees(graph.points, graph.points, margin) & (graph.flags != 0)
-        )
+        is_near = canvas.camera.sees(graph.points, graph.points, margin)
+        seen = np.flatnonzero(is_near & (graph.flags != 0))
         if self.moves and picked and not chosen.fields.builder.repairing:
             self._draw_moves(canvas, chosen, seen)
         if self.surfaces:
@@ -80,19 +80,21 @@ class PlatformGizmos(BaseGizmos[PlatformAgent]):
             _draw_ladders(canvas, graph, seen[graph.flags[seen] & nodes.RUNG != 0])
         if self.lifts:
             _draw_lifts(canvas, graph, seen[graph.flags[seen] & nodes.DECK != 0])
+        self._draw_agents(canvas, margin)
+        if picked:
+            path = [self._path(chosen, None)] if chosen.shared_goal else []
+            _draw_lines(canvas, [*path, _outline(chosen)], palette.PICKED, 2.5, shadow=True)
+
+    def _draw_agents(self, canvas: Canvas, margin: float) -> None:
+        drivers = self._stage.sync.drivers
         positions = self._stage.planner.pack.positions[: len(drivers)]
-        in_view = [
-            drivers[slot]
-            for slot in np.flatnonzero(canvas.camera.sees(positions, positions, margin))
-        ]
+        slots = np.flatnonzero(canvas.camera.sees(positions, positions, margin))
+        in_view = [drivers[slot] for slot in slots]
         if self.paths:
             paths = (self._path(each, PATH_NODES) for each in in_view if each.shared_goal)
             _draw_lines(canvas, islice(paths, MOST_PATHS), palette.PATH, 1.6)
         if self.bodies:
             _draw_lines(canvas, map(_outline, in_view[:MOST_BODIES]), palette.BODY, 1.3)
-        if picked:
-            path = [self._path(chosen, None)] if chosen.shared_goal else []
-            _draw_lines(canvas, [*path, _outline(chosen)], palette.PICKED, 2.5, shadow=True)
 
     def _path(self, driver: PlatformDriver, most_nodes: int | None) -> Points:
         return planned_path(self._stage.planner.pack, driver.runner, most_nodes)
@@ -104,28 +106,23 @@ class PlatformGizmos(BaseGizmos[PlatformAgent]):
         outlines = []
         for piece in np.flatnonzero(is_hazard & canvas.camera.sees(boxes[:, :2], boxes[:, 2:], 0)):
             row = world.shape_rows[piece]
-            corners = world.shapes.corners[row, : 2 * world.shapes.corner_counts[row]].reshape(
-                -1, 2
-            )
+            corners = world.shapes.corners[row].reshape(-1, 2)[: world.shapes.corner_counts[row]]
             outlines.append(np.vstack([corners, corners[0]]) + world.motions[piece, :2])
         _draw_lines(canvas, outlines, palette.BLOCKED, 2.5, shadow=True)
 
     def _draw_moves(self, canvas: Canvas, driver: PlatformDriver, seen: NDArray[np.intp]) -> None:
-        """Between any two surfaces there are many like moves, of which it shows the shortest."""
+        """Between any two surfaces there are many like moves, of which it shows one."""
         builder, graph = driver.fields.builder, driver.fields.builder.graph
         if self._arcs_of != (version := (builder, builder.version, graph.ban_count)):
             self._arcs_of, self._arcs, self._floors = version, {}, floors_of(graph)
         sources, edges = edges_of(graph, seen)
-        targets, styles = (
-            graph.forward.targets[edges],
-            graph.forward.notes[edges, nodes.STYLE].astype(int),
-        )
+        targets = graph.forward.targets[edges]
+        styles = graph.forward.notes[edges, nodes.STYLE].astype(int)
         is_climb = graph.flags[sources] & graph.flags[targets] & nodes.ON_LADDER != 0
         is_flight = (styles & (WALK | RIDE) == 0) & ~is_climb
         run = graph.points[targets, 0] - graph.points[sources, 0]
-        order = np.flatnonzero(is_flight)[
-            np.argsort(np.abs(np.abs(run[is_flight]) - 2 * graph.abilities.width), kind="stable")
-        ]
+        misfit = np.abs(np.abs(run[is_flight]) - ARC_WIDTHS * graph.abilities.width)
+        order = np.flatnonzero(is_flight)[np.argsort(misfit, kind="stable")]
         kinds = np.column_stack([self._floors[sources], self._floors[targets], styles & JUMP])
         chosen = order[np.unique(kinds[order], axis=0, return_index=True)[1]]
         new = [at for at in chosen.tolist() if edges[at] not in self._arcs]
@@ -159,10 +156,8 @@ def _draw_lines(
     shadow: bool = False,
 ) -> None:
     if lines := list(lines):
-        starts, ends = (
-            np.vstack([line[:-1] for line in lines]),
-            np.vstack([line[1:] for line in lines]),
-        )
+        starts = np.vstack([line[:-1] for line in lines])
+        ends = np.vstack([line[1:] for line in lines])
         canvas.lines(starts, ends, color, width, shadow=shadow)
 
 
@@ -174,13 +169,8 @@ def _outline(driver: PlatformDriver) -> Points:
 def _draw_surfaces(canvas: Canvas, graph: MoveGraph, floors: NDArray[np.intp]) -> None:
     linked = floors[graph.neighbors[floors, 1] != NONE]
     ends = floors[graph.flags[floors] & (nodes.LEFT_END | nodes.RIGHT_END) != 0]
-    canvas.lines(
-        graph.points[linked],
-        graph.points[graph.neighbors[linked, 1]],
-        palette.SURFACE,
-        3,
-        shadow=True,
-    )
+    following = graph.points[graph.neighbors[linked, 1]]
+    canvas.lines(graph.points[linked], following, palette.SURFACE, 3, shadow=True)
     canvas.dots(graph.points[ends], palette.SURFACE, 7, shadow=True)
 
 
@@ -196,6 +186,5 @@ def _draw_ladders(canvas: Canvas, graph: MoveGraph, rungs: NDArray[np.intp]) -> 
 
 def _draw_lifts(canvas: Canvas, graph: MoveGraph, decks: NDArray[np.intp]) -> None:
     riding = decks[graph.onwards[decks] != NONE]
-    canvas.lines(
-        graph.points[riding], graph.points[graph.onwards[riding]], palette.LINK, 2, shadow=True
-    )
+    following = graph.points[graph.onwards[riding]]
+    canvas.lines(graph.points[riding], following, palette.LINK, 2, shadow=True)

@@ -75,13 +75,11 @@ class LevelLayers(Source):
             raise TypeError(f"level must be what pathing.load_level returns, not {level!r}")
         self.level = self._level = level
         self.watch, self._revision = watch, -1
-        self._told = {
+        self._named = {
             role: _as_names(given, role) for role, given in names.items() if given is not None
         }
         self._lists: Lists = {}
-        self._shapes: dict[
-            str, Any
-        ] = {}  # By role: a sprite list for objects that have no picture.
+        self._shapes: dict[str, Any] = {}  # By role: a sprite list for objects with no picture.
         self._check()
 
     def lists(self) -> Lists:
@@ -92,27 +90,26 @@ class LevelLayers(Source):
 
     def layer_names(self, role: str) -> list[str]:
         """A layer that the game has named for one role has no other by its usual name."""
-        told = {name for names in self._told.values() for name in names}
+        named = {name for names in self._named.values() for name in names}
         found: dict[str, None] = {}
         for layer in self._level.contents.map.layers:
             names = [each.name for each in (layer, *layer.groups)]
-            if role in self._told:
-                has_role = not self._told[role].isdisjoint([*names, layer.full_name])
+            known_as = [*names, layer.full_name]
+            if role in self._named:
+                has_role = not self._named[role].isdisjoint(known_as)
             else:
-                has_role = told.isdisjoint([*names, layer.full_name]) and _usual_role(names) == role
+                has_role = named.isdisjoint(known_as) and _usual_role(names) == role
             if has_role:
                 found[layer.name] = None
         return list(found)
 
     def check_names(self, argument: str, names: Iterable[str]) -> None:
-        layers = [
-            each for layer in self._level.contents.map.layers for each in (layer, *layer.groups)
-        ]
+        layers = self._level.contents.map.layers
         known = {name for layer in layers for name in (layer.name, layer.full_name)}
-        for name in sorted(set(names) - known):
+        if unknown := sorted(set(names) - known):
             raise LevelError(
-                f"{argument} names {name!r}, but {self._level.path.name} has no such layer. "
-                f"Its layers are {self._listed()}."
+                f"{argument} names {unknown[0]!r}, but {self._level.path.name} has no such "
+                f"layer. Its layers are {self._listed()}."
             )
 
     def _listed(self) -> str:
@@ -121,9 +118,9 @@ class LevelLayers(Source):
 
     def _check(self) -> None:
         file, listed = self._level.path.name, self._listed()
-        for role, names in self._told.items():
+        for role, names in self._named.items():
             self.check_names(role, names)
-        if "walls" not in self._told and not self.layer_names("walls"):
+        if "walls" not in self._named and not self.layer_names("walls"):
             raise LevelError(
                 f"No layer of {file} has a usual name for solid ground, such as 'Platforms', "
                 f"'Ground' or 'Walls'. Its layers are {listed}: say which are solid, as in "

@@ -198,10 +198,8 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
                 f"sprite must be an arcade.Sprite, which has a velocity, not {sprite!r}"
             )
         as_point(sprite.velocity, "sprite.velocity")
-        speed, jump_speed = (
-            as_speed(speed, "speed", zero=False),
-            as_speed(jump_speed, "jump_speed", fastest=FASTEST_JUMP),
-        )
+        speed = as_speed(speed, "speed", zero=False)
+        jump_speed = as_speed(jump_speed, "jump_speed", fastest=FASTEST_JUMP)
         climb_speed = speed if climb_speed is None else as_speed(climb_speed, "climb_speed")
         if max_drop is None:
             max_drop = math.inf if jump_speed else 0.0
@@ -218,11 +216,9 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
         if engine.player_sprite is not sprite:
             raise ValueError("engine must be the one made for this sprite, but it moves another")
         lifts = [each for each in engine.platforms if any(any(item.velocity) for item in each)]
-        others = (
-            [self._source.engine, *(each.engine for each in self._stage.sync.drivers)]
-            if lifts
-            else []
-        )
+        if not lifts:
+            return
+        others = [self._source.engine, *(each.engine for each in self._stage.sync.drivers)]
         for other in (each for each in others if each is not None and each is not engine):
             if any(own is theirs for own in lifts for theirs in other.platforms):
                 raise ValueError(

@@ -15,7 +15,7 @@ ROUNDING = 1e-6  # Pixels. `can_jump` moves a sprite down and back, which may no
 # Frames that one `Sprite.update` may stand for: if the game has just been calling it, and if not.
 # A longer move along a sprite's velocity is a push.
 LONGEST_UPDATE, LONGEST_FIRST_UPDATE = 30.0, 2.5
-HABIT_FRAMES = 2  # For which one such call is remembered.
+UPDATE_MEMORY = 2  # Frames for which one such call is remembered.
 FASTEST = 1e6  # Pixels per frame. It keeps a body's look-ups within reason.
 
 
@@ -41,7 +41,7 @@ class SpriteSync:
         self._velocities: list[Point] = []
         self._with_engines: dict[Synced, None] = {}
         self._cursor = 0
-        self._habit_ends = -1  # The last frame in which the game is expected to update sprites.
+        self._updates_until = -1  # The last frame in which the game is expected to update sprites.
 
     def add(self, driver: Synced) -> None:
         sprite = driver.sprite
@@ -87,9 +87,8 @@ class SpriteSync:
         """True if the game has really moved it, or changed its rise or fall."""
         known, known_velocity = self._positions[slot], self._velocities[slot]
         dx, dy = position[0] - known[0], position[1] - known[1]
-        is_sane = (
-            abs(position[0]) + abs(position[1]) < MAX_COORDINATE and abs(velocity[1]) < FASTEST
-        )
+        from_origin = abs(position[0]) + abs(position[1])
+        is_sane = from_origin < MAX_COORDINATE and abs(velocity[1]) < FASTEST
         is_ours = self.drivers[slot].engine is None
         if not is_sane or (is_ours and self._is_coasting(dx, dy, known_velocity)):
             self._sprites[slot].position = position = known
@@ -110,10 +109,10 @@ class SpriteSync:
         if not (vx or vy):
             return False
         frames = (dx * vx + dy * vy) / (vx * vx + vy * vy)
-        longest = LONGEST_UPDATE if frame <= self._habit_ends else LONGEST_FIRST_UPDATE
+        longest = LONGEST_UPDATE if frame <= self._updates_until else LONGEST_FIRST_UPDATE
         if not 0 < frames < longest or abs(dx - frames * vx) + abs(dy - frames * vy) > ROUNDING:
             return False
-        self._habit_ends = frame + HABIT_FRAMES
+        self._updates_until = frame + UPDATE_MEMORY
         return True
 
     def _adopt(self, slot: int, position: Point, velocity: Point) -> None:

@@ -58,7 +58,7 @@ class Targets:
             for goal in target.goals:
                 goal.struct.still_frames = target.still_frames
                 if changed:
-                    goal.struct.prey.gravity = gravity
+                    goal.struct.target.gravity = gravity
                     _tell(goal, target)
                 goal.fields.follow(goal, changed)
 
@@ -95,6 +95,6 @@ def _group(target: _Target) -> None:
 
 
 def _tell(goal: SharedGoal, target: _Target) -> None:
-    prey = goal.struct.prey
-    prey.shape, prey.senses = target.shape.row if target.shape else NONE, SOLID | LADDER
-    (prey.x, prey.y), (prey.vx, prey.vy) = target.position, target.velocity
+    body = goal.struct.target
+    body.shape, body.senses = target.shape.row if target.shape else NONE, SOLID | LADDER
+    (body.x, body.y), (body.vx, body.vy) = target.position, target.velocity

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import compress, count
-from operator import is_not
+from operator import is_not, sub
 from typing import Any, NamedTuple
 
 from ...checks import MAX_COORDINATE, Point
@@ -54,9 +54,8 @@ class _Tracked:
     has_moved: bool = False
     # For a mover.
     boundaries: tuple[float | None, ...] = ()
-    turns: Box = (
-        NO_LIMITS  # Where the game has been seen to turn it round, on sides with no boundary.
-    )
+    # Where the game has been seen to turn it round, on sides with no boundary.
+    turns: Box = NO_LIMITS
     range: Box = NO_LIMITS  # Its position can keep within this with no need of a new course.
 
 
@@ -72,7 +71,7 @@ class Terrain:
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
         self._followed: dict[tuple[int, int], _Followed] = {}
-        self._restless: dict[_Tracked, None] = {}  # These are looked at in every frame.
+        self._changing: dict[_Tracked, None] = {}  # These are looked at in every frame.
         self._ranks = count()
         self._turn = 0
 
@@ -87,9 +86,8 @@ class Terrain:
             self._drop(followed.tracked.values())
         for followed in self._followed.values():
             # A sprite list's own list is several times as quick to compare as a copy of it.
-            sprites = getattr(followed.layer.sprites, "sprite_list", None) or list(
-                followed.layer.sprites
-            )
+            given = followed.layer.sprites
+            sprites = getattr(given, "sprite_list", None) or list(given)
             if sprites != followed.known:
                 self._follow_list(followed, list(sprites))
 
@@ -102,22 +100,19 @@ class Terrain:
         """Once a frame: follow the sprites that move, and look at a few more for changes."""
         self._turn += 1
         for number, followed in enumerate(self._followed.values()):
-            if (
-                followed.layer.name == "platforms"
-                or (self._turn - number) % len(self._followed) == 0
-            ):
+            has_turn = (self._turn - number) % len(self._followed) == 0
+            if has_turn or followed.layer.name == "platforms":
                 first = followed.cursor if followed.cursor < len(followed.known) else 0
                 followed.cursor = first + SWEEP
                 self._look_at(followed, followed.known[first : followed.cursor])
-        if not self._restless:
+        if not self._changing:
             return
-        if stale := [tracked for tracked in self._restless if _examine(tracked)]:
+        if stale := [tracked for tracked in self._changing if _examine(tracked)]:
             self._drop(stale)
             self._add(stale)
-        self._restless = {
-            each: None for each in (*self._restless, *stale) if not _has_stopped(each)
-        }
-        if movers := [each for each in self._restless if each.moves and each.number is not None]:
+        looked_at = *self._changing, *stale
+        self._changing = {each: None for each in looked_at if not _has_stopped(each)}
+        if movers := [each for each in self._changing if each.moves and each.number is not None]:
             self._pieces.move(
                 [each.number or 0 for each in movers],
                 [(*each.position, *each.velocity) for each in movers],
@@ -166,24 +161,20 @@ class Terrain:
             tracked.number = number
 
     def _with_course(self, tracked: _Tracked, piece: Piece) -> Piece:
-        self._restless[tracked] = None
+        self._changing[tracked] = None
         tracked.boundaries = _boundaries(tracked.sprite)
         pairs = zip(tracked.boundaries, tracked.turns, strict=True)
         left, bottom, right, top = (turn if given is None else given for given, turn in pairs)
         piece = piece._replace(limits=(left, bottom, right, top))
         course, box = course_of(piece, HORIZON), piece.shape.box
-        tracked.range = (
-            course[0] - box[0],
-            course[1] - box[1],
-            course[2] - box[2],
-            course[3] - box[3],
-        )
+        left, bottom, right, top = map(sub, course, box)
+        tracked.range = left, bottom, right, top
         return piece
 
     def _drop(self, gone: Iterable[_Tracked]) -> None:
         numbers = []
         for tracked in gone:
-            self._restless.pop(tracked, None)
+            self._changing.pop(tracked, None)
             if tracked.number is not None:
                 numbers.append(tracked.number)
             tracked.number = None
@@ -195,7 +186,7 @@ class Terrain:
             if corners is not tracked.corners:
                 tracked.corners = corners
                 if sprite.position != tracked.position or look_of(sprite) != tracked.look:
-                    self._restless[tracked] = None
+                    self._changing[tracked] = None
 
 
 def _has_stopped(tracked: _Tracked) -> bool:
@@ -253,11 +244,8 @@ def _leaves_course(tracked: _Tracked, position: Point, velocity: Point) -> bool:
         side = axis + 2 * (old > 0)
         if old * new < 0 and tracked.boundaries[side] is None and math.isinf(turns[side]):
             edge = (sprite.left, sprite.bottom, sprite.right, sprite.top)[side]
-            turns[side] = (max if old > 0 else min)(
-                edge, edge - position[axis] + tracked.position[axis]
-            )
-    has_learnt, tracked.turns = (
-        turns != list(tracked.turns),
-        (turns[0], turns[1], turns[2], turns[3]),
-    )
+            edge_before = edge - position[axis] + tracked.position[axis]
+            turns[side] = max(edge, edge_before) if old > 0 else min(edge, edge_before)
+    has_learnt = turns != list(tracked.turns)
+    tracked.turns = turns[0], turns[1], turns[2], turns[3]
     return has_learnt or [*map(abs, velocity)] != [*map(abs, tracked.velocity)]

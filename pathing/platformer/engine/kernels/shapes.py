@@ -50,9 +50,9 @@ def _depth_along_slants(shapes: Shapes, owner: int, other: int, dx: float, dy: f
         nx, ny = slants[4 * at], slants[4 * at + 1]
         least, most = extent(shapes, other, nx, ny)
         along = nx * dx + ny * dy
-        depth = min(
-            depth, min(most + along - slants[4 * at + 2], slants[4 * at + 3] - least - along)
-        )
+        from_below = most + along - slants[4 * at + 2]
+        from_above = slants[4 * at + 3] - least - along
+        depth = min(depth, min(from_below, from_above))
     return depth
 
 
@@ -133,7 +133,6 @@ def ray_entry(shapes: Shapes, shape: int, x: float, y: float, dx: float, dy: flo
     span = _clip(y, dy, box[BOTTOM], box[TOP], span)
     for at in range(shapes.slant_counts[shape]):
         nx, ny = slants[4 * at], slants[4 * at + 1]
-        span = _clip(
-            nx * x + ny * y, nx * dx + ny * dy, slants[4 * at + 2], slants[4 * at + 3], span
-        )
+        least, most = slants[4 * at + 2], slants[4 * at + 3]
+        span = _clip(nx * x + ny * y, nx * dx + ny * dy, least, most, span)
     return span[0] if span[0] <= span[1] else math.inf

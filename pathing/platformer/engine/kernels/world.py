@@ -218,9 +218,8 @@ def cast_ray(world: World, x: float, y: float, dx: float, dy: float) -> float:
             piece = world.index.found[at]
             if world.kinds[piece] == SOLID:
                 motion, shape = motion_of(world, piece), world.shape_rows[piece]
-                first = min(
-                    first, ray_entry(world.shapes, shape, x - motion[0], y - motion[1], dx, dy)
-                )
+                entry = ray_entry(world.shapes, shape, x - motion[0], y - motion[1], dx, dy)
+                first = min(first, entry)
         if first * lengths <= length + 1:
             break
     return first

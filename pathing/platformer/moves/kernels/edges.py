@@ -28,6 +28,7 @@ from .nodes import (
     BOTTOM_END,
     DECK,
     FLOOR,
+    HEADING,
     LEFT_END,
     LEFT_LEDGE,
     LIFT_X,
@@ -52,7 +53,7 @@ from .survey import HOVER, ROUGHNESS, is_on_ladder
 
 # Frames that are added to costs, so that of ways that are about as quick it takes the plainer.
 FLIGHT_COST = 1.0
-PERCH_COST = 30.0
+PERCH_COST = 30.0  # For landing on a slope that is too steep to walk up.
 TIP_COST = 300.0  # A jump from the very tip of a ledge works only if an agent's steps fall right.
 RIM_COST = 1.15  # A factor, for climbing with only the fingertips on a ladder.
 # How far below a node it looks for ledges to aim at, in jumps and heights of its body.
@@ -141,9 +142,8 @@ def _try(world: World, graph: MoveGraph, node: int, target: int) -> int:
         frames += graph.stations[landing, PERIOD] * (1.0 if graph.flags[node] & DECK else 0.5)
     rest = abs(feet_x(world, graph.body) - _x(graph, landing)) / abilities.speed
     if graph.flags[landing] & RUNG and abilities.climb_speed:
-        rest = max(
-            rest, abs(feet_y(world, graph.body) - _y(graph, landing)) / abilities.climb_speed
-        )
+        climb = abs(feet_y(world, graph.body) - _y(graph, landing))
+        rest = max(rest, climb / abilities.climb_speed)
     connect(graph, node, landing, frames + rest, graph.move)
     if graph.played.airborne:
         _connect_nearer(graph, node, landing, frames)
@@ -213,7 +213,8 @@ def _share_floor(graph: MoveGraph, node: int, other: int, run: float, rise: floa
         return graph.flags[other] & FLOOR != 0 and rise <= run + graph.abilities.speed + ROUGHNESS
     here, there = graph.stations[node], graph.stations[other]
     apart = abs(here[LIFT_X] - there[LIFT_X]) + abs(here[LIFT_Y] - there[LIFT_Y])
-    return graph.lifts[other] == graph.lifts[node] and apart == 0 and here[2] == there[2]
+    is_same_way = here[HEADING] == there[HEADING]
+    return graph.lifts[other] == graph.lifts[node] and apart == 0 and is_same_way
 
 
 @helper
@@ -248,9 +249,8 @@ def _jump_onto(world: World, graph: MoveGraph, node: int, ledge: int, side: int)
     is_well_placed = graph.flags[node] & (LEFT_END | RIGHT_END) != 0
     is_well_placed |= abs(outside) <= abilities.pitch / 2
     # A lift has many stations to try, and is not worth as many tries at each.
-    for tries in range(
-        int(is_well_placed) if graph.flags[ledge] & DECK else 1 + 3 * is_well_placed
-    ):
+    most_tries = int(is_well_placed) if graph.flags[ledge] & DECK else 1 + 3 * is_well_placed
+    for tries in range(most_tries):
         set_move(graph.move, JUMP, near_x if tries or far == ledge else _x(graph, far), FAR)
         # It turns in beside the ledge; or else at its top; at once; or by halves.
         below = (abilities.height / 2, abilities.speed, FAR, (rise + abilities.height) / 2)[tries]
@@ -300,11 +300,10 @@ def _add_jumps(world: World, graph: MoveGraph, node: int) -> None:
             _fly_to(world, graph, node, node, JUMP, side * FAR)
     at_ledge = has_ledge(graph, node, -1) or has_ledge(graph, node, 1)
     ladder_x = FAR
-    for at in range(
-        _gather_targets(graph, node, DEPTH_FROM_LEDGE if at_ledge else DEPTH_FROM_FLOOR)
-    ):
+    depth = DEPTH_FROM_LEDGE if at_ledge else DEPTH_FROM_FLOOR
+    for at in range(_gather_targets(graph, node, depth)):
         target = graph.targets.found[at]
-        if _is_not_for(graph, node, target) or target == ends[0] or target == ends[1]:
+        if _should_skip(graph, node, target) or target == ends[0] or target == ends[1]:
             continue
         is_in_range = _is_in_range(graph, node, target, abilities.jump_speed)
         if graph.flags[target] & RUNG:
@@ -320,8 +319,8 @@ def _add_jumps(world: World, graph: MoveGraph, node: int) -> None:
 
 
 @helper
-def _is_not_for(graph: MoveGraph, node: int, target: int) -> bool:
-    """Whether a target is the node's own lift, is for its other end, or is a lift far below."""
+def _should_skip(graph: MoveGraph, node: int, target: int) -> bool:
+    """Skip a target on the node's own lift, nearer its other end, or on a lift far below."""
     if graph.flags[node] & DECK:
         other = max(graph.neighbors[node, 0], graph.neighbors[node, 1])
         x = _x(graph, target)
@@ -342,11 +341,8 @@ def _add_drops(world: World, graph: MoveGraph, node: int, side: int) -> None:
     for at in range(_gather_targets(graph, node, DEPTH_FROM_LEDGE)):
         target = graph.targets.found[at]
         is_below = _y(graph, target) <= highest and not graph.flags[target] & RUNG
-        if (
-            is_below
-            and not _is_not_for(graph, node, target)
-            and _is_in_range(graph, node, target, 0.0)
-        ):
+        is_wanted = is_below and not _should_skip(graph, node, target)
+        if is_wanted and _is_in_range(graph, node, target, 0.0):
             _fly_to(world, graph, node, target, style, _x(graph, target))
 
 
@@ -403,9 +399,8 @@ def _add_ladder_exits(world: World, graph: MoveGraph, node: int) -> None:
     for at in range(_gather_targets(graph, node, DEPTH_FROM_LADDER)):
         target = graph.targets.found[at]
         side = 1 if _x(graph, target) > x else -1
-        can_leave = (
-            flags & (TOP_END | LEFT_END << column_of(side)) and not graph.flags[target] & RUNG
-        )
+        is_at_edge = flags & (TOP_END | LEFT_END << column_of(side))
+        can_leave = is_at_edge and not graph.flags[target] & RUNG
         is_low = _y(graph, target) <= _y(graph, node) + abilities.rung
         if can_leave and is_low and _is_in_range(graph, node, target, abilities.climb_speed):
             _fly_to(world, graph, node, target, 0, _x(graph, target))

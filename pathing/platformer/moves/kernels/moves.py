@@ -29,8 +29,8 @@ WALK, RIDE = 16, 32  # Only in a graph: edges that need no rehearsal.
 
 GOING, SAFE, FAILED = range(3)  # How a move is getting on.
 
-WEDGED = 8.0  # Pixels.
-JAM_COST = 6.0  # Frames.
+WEDGED = 8.0  # Pixels. A body that no such move to any side would free is wedged.
+JAM_COST = 6.0  # Frames added to a move that goes a little way into a wall.
 LIFT_RISE = 12.0  # Pixels. A lift that has run into a body further than this is crushing it.
 
 
@@ -65,8 +65,8 @@ class Move(Struct):
 
     frames: int
     jams: int  # Frames that ended with it a little way into a wall.
-    airborne: bool  # Whether it has been.
-    wary: bool  # Whether it has been clear of hazards. One that starts in a hazard has to get out.
+    airborne: bool  # Whether it has left the ground yet.
+    was_unharmed: bool  # A frame ago. So a move may start in a hazard, to get out of it.
     last_x: float
     last_y: float
 
@@ -75,20 +75,16 @@ class Move(Struct):
 def set_move(move: Move, style: int, aim_x: float, aim_y: float) -> None:
     move.style, move.aim_x, move.aim_y = style, aim_x, aim_y
     move.run_up = move.frames = move.jams = 0
-    move.lift, move.airborne, move.wary = NONE, False, False
+    move.lift, move.airborne, move.was_unharmed = NONE, False, False
 
 
 @helper
 def copy_move(move: Move, copy: Move) -> None:
     copy.style, copy.run_up = move.style, move.run_up
-    copy.via_x, copy.turn_y, copy.aim_x, copy.aim_y = (
-        move.via_x,
-        move.turn_y,
-        move.aim_x,
-        move.aim_y,
-    )
+    copy.via_x, copy.turn_y = move.via_x, move.turn_y
+    copy.aim_x, copy.aim_y = move.aim_x, move.aim_y
     copy.lift, copy.lift_x, copy.lift_y = move.lift, move.lift_x, move.lift_y
-    copy.frames, copy.airborne, copy.wary = move.frames, move.airborne, move.wary
+    copy.frames, copy.airborne, copy.was_unharmed = move.frames, move.airborne, move.was_unharmed
     copy.last_x, copy.last_y, copy.jams = move.last_x, move.last_y, move.jams
 
 
@@ -196,9 +192,9 @@ def frames_of(move: Move) -> float:
 @helper
 def judge(world: World, abilities: Abilities, body: Body, move: Move) -> int:
     """Before each frame. A move ends on the first floor or ladder that it comes to from the air."""
-    if is_harmed(body) and move.wary:
+    if is_harmed(body) and move.was_unharmed:
         return FAILED
-    move.wary = not is_harmed(body)
+    move.was_unharmed = not is_harmed(body)
     fallen = feet_y(world, body) + abilities.height < world.bottom
     if fallen or move.frames >= HORIZON or is_crushed(world, body):
         return FAILED
@@ -216,15 +212,11 @@ def judge(world: World, abilities: Abilities, body: Body, move: Move) -> int:
     else:
         over = move.frames > 0 and _is_there(world, abilities, body, move)
     if over and is_jammed:  # Let go of the keys, and see where the engine pushes it out to.
-        move.style, move.lift, move.aim_x, move.aim_y = (
-            0,
-            NONE,
-            feet_x(world, body),
-            feet_y(world, body),
-        )
+        move.style, move.lift = 0, NONE
+        move.aim_x, move.aim_y = feet_x(world, body), feet_y(world, body)
     if not over or is_jammed:
         return GOING
-    return SAFE if move.wary else FAILED
+    return SAFE if move.was_unharmed else FAILED
 
 
 @helper

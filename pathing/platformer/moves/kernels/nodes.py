@@ -24,8 +24,9 @@ CONDEMNED = 8192  # A repair removes it unless it is found again.
 DIRTY = 16384  # Its edges have to be found again.
 BANNED = 32768  # One of its edges failed in play, and was taken out.
 
-STYLE, VIA_X, TURN_Y, AIM_X, AIM_Y = range(5)  # An edge's notes: the move that made it.
-LIFT_X, LIFT_Y, HEADING, PERIOD, RIDE_FRAMES = range(5)  # The columns of `stations`.
+NOTE_COLUMNS = STATION_COLUMNS = 5
+STYLE, VIA_X, TURN_Y, AIM_X, AIM_Y = range(NOTE_COLUMNS)  # An edge's notes: the move that made it.
+LIFT_X, LIFT_Y, HEADING, PERIOD, RIDE_FRAMES = range(STATION_COLUMNS)
 
 STEEPEST = 4.0  # Rise over run. Nothing steeper has nodes.
 SAME_PLACE = 0.01  # Pixels.

@@ -181,9 +181,8 @@ def survey_solid(world: World, graph: MoveGraph, piece: int) -> None:
         y, slope = _open_top(world, abilities, piece, x)
         if slope <= GENTLE < before_slope and not _goes_on(world, abilities, x, y, -run):
             _add_end(world, graph, x, y, -run)
-        if before_slope <= GENTLE < slope and not _goes_on(
-            world, abilities, before_x, before_y, run
-        ):
+        leaves_piece = before_slope <= GENTLE < slope
+        if leaves_piece and not _goes_on(world, abilities, before_x, before_y, run):
             _add_end(world, graph, before_x, before_y, run)
         if slope < math.inf and sample % samples == 0:
             _add_lattice_node(world, graph, x, y, slope)
@@ -296,9 +295,8 @@ def survey_lift(world: World, graph: MoveGraph, lift: int, side: int) -> None:
     motion, last, since, lapped = (now[0], now[1], now[2], now[3]), NONE, 0, False
     for _ in range(LONGEST_COURSE):
         before, motion = motion, next_motion(world, lift, motion)
-        if not meets(
-            world.index, lift, box_at(world, world.shape_rows[lift], motion[0], motion[1])
-        ):
+        box = box_at(world, world.shape_rows[lift], motion[0], motion[1])
+        if not meets(world.index, lift, box):
             break
         since += 1
         if math.isnan(_deck_end(world, graph.abilities, lift, motion, side)[0]):

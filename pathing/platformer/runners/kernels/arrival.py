@@ -25,9 +25,8 @@ def stays_settled(pack: Pack, runner: Runner, goal: Goal) -> bool:
         return abs(feet_x(world, runner.body) - goal.x) <= abilities.pitch + abilities.width
     if runner.reached and goal.kind == CHASE:
         if goal.lift != NONE:
-            return goal.lift == lift_of(world, runner.body.ground) and touches_prey(
-                world, runner.body, goal
-            )
+            is_on_lift = goal.lift == lift_of(world, runner.body.ground)
+            return is_on_lift and touches_target(world, runner.body, goal)
         return abs(goal.x - runner.home_x) + abs(goal.y - runner.home_y) <= abilities.width / 4
     if runner.home_node == NONE:
         return runner.serial == goal.serial
@@ -38,21 +37,21 @@ def stays_settled(pack: Pack, runner: Runner, goal: Goal) -> bool:
 
 
 @helper
-def touches_prey(world: World, body: Body, goal: Goal) -> bool:
-    prey = goal.prey
-    if prey.shape == NONE:
+def touches_target(world: World, body: Body, goal: Goal) -> bool:
+    target = goal.target
+    if target.shape == NONE:
         return False
-    return overlap(world.shapes, body.shape, body.x, body.y, prey.shape, prey.x, prey.y)
+    return overlap(world.shapes, body.shape, body.x, body.y, target.shape, target.x, target.y)
 
 
 @helper
-def offset_to(world: World, body: Body, prey: Body) -> tuple[float, float]:
+def offset_to(world: World, body: Body, target: Body) -> tuple[float, float]:
     """From the middle of one hit box to that of the other."""
-    box, dx, dy = world.shapes.boxes[body.shape], prey.x - body.x, prey.y - body.y
+    box, dx, dy = world.shapes.boxes[body.shape], target.x - body.x, target.y - body.y
     dx, dy = dx - (box[LEFT] + box[RIGHT]) / 2, dy - (box[BOTTOM] + box[TOP]) / 2
-    if prey.shape == NONE:
+    if target.shape == NONE:
         return dx, dy
-    box = world.shapes.boxes[prey.shape]
+    box = world.shapes.boxes[target.shape]
     return dx + (box[LEFT] + box[RIGHT]) / 2, dy + (box[BOTTOM] + box[TOP]) / 2
 
 
@@ -60,14 +59,13 @@ def offset_to(world: World, body: Body, prey: Body) -> tuple[float, float]:
 def is_near_enough(pack: Pack, runner: Runner, goal: Goal, touches: bool) -> bool:
     """Whether a chaser can stop: within its distance along the way, or well into the sprite."""
     world, graph = pack.world, pack.graphs[runner.graph]
-    dx, dy = offset_to(world, runner.body, goal.prey)
+    dx, dy = offset_to(world, runner.body, goal.target)
     if runner.stop_distance < 0:
         return touches and abs(dx) <= max(graph.abilities.width / 2, graph.abilities.speed)
     if dx * dx + dy * dy > runner.stop_distance**2 or runner.node == NONE:
         return False
-    along = (
-        frames_from(graph, goal, runner.node, feet_x(world, runner.body)) * graph.abilities.speed
-    )
+    frames = frames_from(graph, goal, runner.node, feet_x(world, runner.body))
+    along = frames * graph.abilities.speed
     return touches or along <= runner.stop_distance + graph.abilities.pitch
 
 
@@ -78,14 +76,14 @@ def _pounce(pack: Pack, runner: Runner, goal: Goal) -> bool:
     if not graph.abilities.jump_speed:
         return False
     x = feet_x(world, runner.body)
-    set_move(move, JUMP, x + offset_to(world, runner.body, goal.prey)[0], goal.y)
+    set_move(move, JUMP, x + offset_to(world, runner.body, goal.target)[0], goal.y)
     copy_body(runner.body, trial)
     copy_move(move, pack.played)
     touched = False
     while not touched and judge(world, graph.abilities, trial, pack.played) == GOING:
         press_keys(world, graph.abilities, trial, pack.played)
         play_frame(world, trial)
-        touched = touches_prey(world, trial, goal)
+        touched = touches_target(world, trial, goal)
     world.time, pack.best_total = 0, math.inf
     if touched:
         consider(pack, runner, INCOMPLETE)
@@ -107,14 +105,14 @@ def approach(pack: Pack, runner: Runner, goal: Goal) -> bool:
     """The last few steps, to the goal as it is now. False if something stops it well short."""
     world, body, aim = pack.world, runner.body, goal.x
     if goal.lift != NONE and world.mover_rows[goal.lift] != NONE:
-        aim = feet_x(world, body) + offset_to(world, body, goal.prey)[0]
+        aim = feet_x(world, body) + offset_to(world, body, goal.target)[0]
         aim = nearest_on_lift(world, goal.lift, aim)
     if not is_dithering(runner) and go_toward(pack, runner, aim, goal.y):
         return True
     abilities = pack.graphs[runner.graph].abilities
     if goal.lift == NONE and abs(aim - feet_x(world, body)) > abilities.width / 2 + abilities.speed:
         return False
-    if goal.kind == POINT or goal.prey.shape == NONE or touches_prey(world, body, goal):
+    if goal.kind == POINT or goal.target.shape == NONE or touches_target(world, body, goal):
         settle(runner, goal, runner.node, True)
     elif goal.still_frames < HOVER_FRAMES or goal.lift != NONE or not has_time(pack):
         runner.state = WAITING

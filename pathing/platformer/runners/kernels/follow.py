@@ -4,7 +4,7 @@ import math
 
 from ....jit import Ints, helper, inline, kernel
 from ...engine.kernels.shapes import TIE
-from ...engine.kernels.step import blocked, copy_body, feet_y, sense
+from ...engine.kernels.step import LANDING_STEP, blocked, copy_body, feet_y, sense
 from ...engine.kernels.world import LADDER, NONE, World
 from ...moves.kernels.moves import GOING, is_standing, judge, play_frame, press_keys
 from ...moves.kernels.nodes import MoveGraph, locate, locate_near
@@ -15,7 +15,7 @@ from .arrival import (
     is_nearly_there,
     offset_to,
     stays_settled,
-    touches_prey,
+    touches_target,
 )
 from .footwork import (
     escape,
@@ -48,7 +48,7 @@ from .state import (
     want_field,
 )
 
-STUCK_FRAMES = 180
+STUCK_FRAMES = 180  # One that is trying to move and gets nowhere for so long is stuck.
 QUEUE_FRAMES = 20  # One that stands behind another for longer is waiting, not just dropping back.
 
 
@@ -59,7 +59,7 @@ def _pursue(pack: Pack, runner: Runner, goal: Goal, touches: bool) -> None:
     runner.settled = runner.settled and stays_settled(pack, runner, goal)
     if runner.settled:
         if goal.chaser_count > 1:
-            spread_out(pack, runner, goal, offset_to(world, body, goal.prey)[0])
+            spread_out(pack, runner, goal, offset_to(world, body, goal.target)[0])
         return
     graph, was_waiting, runner.state = pack.graphs[runner.graph], runner.state == WAITING, MOVING
     if goal.kind == CHASE and is_near_enough(pack, runner, goal, touches):
@@ -77,20 +77,21 @@ def _pursue(pack: Pack, runner: Runner, goal: Goal, touches: bool) -> None:
 
 
 @helper
-def _check_move(pack: Pack, runner: Runner, is_news: bool) -> None:
+def _check_move(pack: Pack, runner: Runner, has_new_field: bool) -> None:
     """A move goes on unless it is over, or something has changed and it no longer does its job."""
     world, graph = pack.world, pack.graphs[runner.graph]
     if judge(world, graph.abilities, runner.body, runner.move) != GOING:
         runner.moving = False
         announce(runner, WAYPOINT_REACHED * (runner.move.airborne and runner.goal != NONE))
         return
-    runner.doubts |= runner.disturbed or pack.world_changed or (is_news and runner.improvising)
-    runner.doubts |= world.surprised and runner.meets_mover
-    if not runner.doubts or not has_time(pack):
+    runner.needs_rehearsal |= runner.disturbed or pack.world_changed
+    runner.needs_rehearsal |= has_new_field and runner.improvising
+    runner.needs_rehearsal |= world.surprised and runner.meets_mover
+    if not runner.needs_rehearsal or not has_time(pack):
         return
-    runner.doubts = False
-    is_sound = not runner.improvising and rehearse(pack, runner, runner.move, False) < OFF_GRAPH
-    if is_sound and is_same_landing(graph, runner.node, pack.landing):
+    runner.needs_rehearsal = False
+    still_works = not runner.improvising and rehearse(pack, runner, runner.move, False) < OFF_GRAPH
+    if still_works and is_same_landing(graph, runner.node, pack.landing):
         return
     if runner.move.airborne:
         recover(pack, runner)
@@ -101,9 +102,9 @@ def _check_move(pack: Pack, runner: Runner, is_news: bool) -> None:
 @helper
 def _choose_keys(pack: Pack, runner: Runner, touches: bool) -> None:
     world, graph, body = pack.world, pack.graphs[runner.graph], runner.body
-    is_news = runner.goal != NONE and runner.serial != pack.goals[runner.goal].serial
+    has_new_field = runner.goal != NONE and runner.serial != pack.goals[runner.goal].serial
     if runner.moving:
-        _check_move(pack, runner, is_news)
+        _check_move(pack, runner, has_new_field)
     if not runner.moving:
         body.vx = 0.0
         body.vy = 0.0 if body.touches & LADDER else body.vy
@@ -120,7 +121,7 @@ def _choose_keys(pack: Pack, runner: Runner, touches: bool) -> None:
     if runner.moving:
         pack.stepped, runner.state = False, MOVING
         press_keys(world, graph.abilities, body, runner.move)
-    if is_news:
+    if has_new_field:
         runner.serial = pack.goals[runner.goal].serial
         announce(runner, PATH_CHANGED * (not runner.settled))
 
@@ -148,16 +149,14 @@ def _note_progress(pack: Pack, runner: Runner, touches: bool) -> None:
 
 
 @helper
-def _take_stock(world: World, graph: MoveGraph, runner: Runner) -> None:
+def _locate_runner(world: World, graph: MoveGraph, runner: Runner) -> None:
     """After the game has changed its body."""
     body = runner.body
-    if (
-        not runner.sure_of_lifts
-        and abs(body.x - runner.other_x) + abs(body.y - runner.other_y) < TIE
-    ):
+    from_other = abs(body.x - runner.other_x) + abs(body.y - runner.other_y)
+    if not runner.sure_of_lifts and from_other < TIE:
         body.lifts_early, runner.sure_of_lifts = True, True
     sense(world, body)
-    body.landed = body.vy <= 0 and blocked(world, body, body.x, body.y - ROUGHNESS - 0.25)
+    body.landed = body.vy <= 0 and blocked(world, body, body.x, body.y - ROUGHNESS - LANDING_STEP)
     if not runner.moving:
         is_held = is_standing(body) or body.touches & LADDER != 0
         runner.node = locate(world, graph, body) if is_held else NONE
@@ -167,7 +166,7 @@ def _take_stock(world: World, graph: MoveGraph, runner: Runner) -> None:
 def locate_runners(pack: Pack, slots: Ints) -> None:
     for slot in slots:
         runner = pack.runners[pack.numbers[slot]]
-        _take_stock(pack.world, pack.graphs[runner.graph], runner)
+        _locate_runner(pack.world, pack.graphs[runner.graph], runner)
         pack.nodes[runner.number] = runner.node
 
 
@@ -199,7 +198,7 @@ def _play_runner(pack: Pack, slot: int) -> None:
     if runner.near_movers or pack.world_changed:
         sense(world, body)
     if runner.goal != NONE and pack.goals[runner.goal].kind == CHASE:
-        touches = touches_prey(world, body, pack.goals[runner.goal])
+        touches = touches_target(world, body, pack.goals[runner.goal])
     _choose_keys(pack, runner, touches)
     if not pack.stepped:
         take_step(pack, runner)
@@ -209,12 +208,11 @@ def _play_runner(pack: Pack, slot: int) -> None:
     runner.disturbed, runner.motion = False, motion_kind(world, runner, after)
 
     position, velocity = pack.positions[slot], pack.velocities[slot]
+    is_ours = not runner.has_engine
     moved = after.x != position[0] or after.y != position[1]
-    pack.moved_count = _list(pack.moved, pack.moved_count, slot, moved and not runner.has_engine)
+    pack.moved_count = _list(pack.moved, pack.moved_count, slot, moved and is_ours)
     turned = after.vx != velocity[0] or after.vy != velocity[1]
-    pack.turned_count = _list(
-        pack.turned, pack.turned_count, slot, turned and not runner.has_engine
-    )
+    pack.turned_count = _list(pack.turned, pack.turned_count, slot, turned and is_ours)
     pack.report_count = _list(pack.reports, pack.report_count, slot, runner.events != 0)
     position[0], position[1], velocity[0], velocity[1] = after.x, after.y, after.vx, after.vy
     pack.keys[slot, 0], pack.keys[slot, 1] = body.vx, body.vy

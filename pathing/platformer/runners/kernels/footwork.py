@@ -23,6 +23,7 @@ WATCH_FRAMES = 8  # Between looks at what movers are about to do to it.
 WATCH_AHEAD = 32  # Frames.
 SINK_FRAMES = 8  # In which a body falls `GROUND_GAP`, even with weak gravity.
 SHUFFLE_SPACES = 24  # It gives up looking for a free place after walking past so many.
+SHUFFLE_SPREAD = 61  # Up to so many more frames, so that they do not all give up at one place.
 # A chaser that runs in step with another drops back, but by no more than so many spaces in all,
 # and this share of the frames since. So a crowd keeps its pace.
 MOST_PAUSES, PAUSE_REGAIN = 4.0, 0.02
@@ -181,12 +182,8 @@ def watch_movers(pack: Pack, runner: Runner) -> bool:
     intent, runner.intent = runner.intent, math.nan
     runner.halted &= runner.near_movers
     runner.watch_in = runner.watch_in - 1 if runner.near_movers else 0
-    if (
-        not runner.near_movers
-        or runner.watch_in > 0
-        or is_harmed(runner.body)
-        or not has_time(pack)
-    ):
+    is_due = runner.near_movers and runner.watch_in <= 0
+    if not is_due or is_harmed(runner.body) or not has_time(pack):
         return False
     runner.watch_in = WATCH_FRAMES
     for aim in (intent, math.nan):
@@ -239,15 +236,15 @@ def stays_behind(pack: Pack, runner: Runner, goal: Goal) -> bool:
 
 
 @helper
-def spread_out(pack: Pack, runner: Runner, goal: Goal, to_prey: float) -> None:
+def spread_out(pack: Pack, runner: Runner, goal: Goal, to_target: float) -> None:
     """A chaser that has arrived steps aside until it has a place of its own, turning at ledges."""
     world, abilities, body = pack.world, pack.graphs[runner.graph].abilities, runner.body
-    patience = SHUFFLE_SPACES * goal.spacing / abilities.speed + runner.number % 61
+    patience = SHUFFLE_SPACES * goal.spacing / abilities.speed + runner.number % SHUFFLE_SPREAD
     if runner.shuffles > patience or not _is_crowded(pack, runner, goal, 0):
         return
     if not runner.side:
         keeps_back = runner.stop_distance >= 0
-        runner.side = 1 - 2 * (to_prey > 0 if keeps_back else runner.number & 1)
+        runner.side = 1 - 2 * (to_target > 0 if keeps_back else runner.number & 1)
     runner.shuffles += 1
     x, y, side = feet_x(world, body), feet_y(world, body), runner.side
     if body.ground == NONE:
@@ -255,9 +252,8 @@ def spread_out(pack: Pack, runner: Runner, goal: Goal, to_prey: float) -> None:
     else:
         ahead, depth = x + side * abilities.speed, abilities.width / 2 + 2 * abilities.speed
         is_firm = cast_ray(world, ahead, y + abilities.speed + HOVER, 0.0, -depth - ROUGHNESS) <= 1
-        is_firm |= (
-            cast_ray(world, x, y + HOVER, 0.0, -depth) > 1 and runner.shuffles < abilities.width
-        )
+        is_over_gap = cast_ray(world, x, y + HOVER, 0.0, -depth) > 1
+        is_firm |= is_over_gap and runner.shuffles < abilities.width
         went = is_firm and go_toward(pack, runner, ahead, y)
     runner.side = side if went else -side
 

@@ -5,6 +5,7 @@ import math
 from ....graph.kernels.dijkstra import SearchState
 from ....jit import Floats, Ints, Struct, helper, inline, kernel
 from ...engine.kernels.index import gather
+from ...engine.kernels.shapes import LEFT, RIGHT
 from ...engine.kernels.step import Body, copy_body, feet_x, feet_y, sense, stand_at, step
 from ...engine.kernels.world import HORIZON, LADDER, NONE, World, cast_ray, lift_of
 from ...moves.kernels.moves import is_standing
@@ -23,7 +24,7 @@ class Goal(Struct):
     group: int
     chaser_count: int
     spacing: float  # Between their middles.
-    prey: Body  # The sprite. For a point, only the position counts, and its shape is `NONE`.
+    target: Body  # The sprite. For a point, only the position counts, and its shape is `NONE`.
     still_frames: int  # For which the sprite has not moved.
     falling: Body  # Scratch, for finding where it will land.
 
@@ -110,12 +111,8 @@ def _settle_near(graph: MoveGraph, goal: Goal, across: float, depth: float) -> N
         rise = graph.points[node, 1] - y
         misfit = abs(graph.points[node, 0] - x) + max(2 * rise, -rise / 2)
         if misfit < least and not graph.flags[node] & DECK:
-            goal.node, goal.x, goal.y, least = (
-                node,
-                graph.points[node, 0],
-                graph.points[node, 1],
-                misfit,
-            )
+            goal.node, least = node, misfit
+            goal.x, goal.y = graph.points[node, 0], graph.points[node, 1]
 
 
 @helper
@@ -129,7 +126,7 @@ def _settle_at(world: World, graph: MoveGraph, goal: Goal, y: float) -> None:
 @helper
 def _aim_at_point(world: World, graph: MoveGraph, goal: Goal) -> None:
     """The floor under it, unless that is out of a jump's reach; or a ladder that is at it."""
-    abilities, x, y = graph.abilities, goal.prey.x, goal.prey.y
+    abilities, x, y = graph.abilities, goal.target.x, goal.target.y
     goal.x, goal.y, depth = x, y, abilities.apex + 3 * abilities.height
     world.timeless, world.pinned[0], world.pinned[1] = True, NONE, NONE
     if cast_ray(world, x, y, 0.0, 0.0) == 0:  # It is in the ground.
@@ -148,11 +145,11 @@ def _aim_at_point(world: World, graph: MoveGraph, goal: Goal) -> None:
 @helper
 def _aim_at_sprite(world: World, graph: MoveGraph, goal: Goal) -> None:
     """Where it will come down: as it is going, or failing that, straight down."""
-    abilities, prey, body = graph.abilities, goal.prey, goal.falling
-    goal.x, goal.y = feet_x(world, prey), feet_y(world, prey)
-    copy_body(prey, body)
+    abilities, target, body = graph.abilities, goal.target, goal.falling
+    goal.x, goal.y = feet_x(world, target), feet_y(world, target)
+    copy_body(target, body)
     if not _fall(world, body):
-        copy_body(prey, body)
+        copy_body(target, body)
         body.vx = 0.0
         if not _fall(world, body):
             return
@@ -164,12 +161,11 @@ def _aim_at_sprite(world: World, graph: MoveGraph, goal: Goal) -> None:
         goal.lift = lift_of(world, body.ground)
         goal.node = locate(world, graph, body)
     else:
-        _settle_at(
-            world, graph, goal, floor_near(world, abilities, goal.x, goal.y, abilities.width / 2)
-        )
+        floor = floor_near(world, abilities, goal.x, goal.y, abilities.width / 2)
+        _settle_at(world, graph, goal, floor)
     if goal.node == NONE:
-        box, goal.lift = world.shapes.boxes[prey.shape], NONE
-        across = (abilities.width + box[2] - box[0]) / 2 + 2 * abilities.speed
+        box, goal.lift = world.shapes.boxes[target.shape], NONE
+        across = (abilities.width + box[RIGHT] - box[LEFT]) / 2 + 2 * abilities.speed
         _settle_near(graph, goal, across, abilities.height + abilities.apex)
 
 
@@ -188,15 +184,12 @@ def _end_of_flat(graph: MoveGraph, goal: Goal, column: int) -> float:
 def aim_goal(world: World, graph: MoveGraph, goal: Goal) -> None:
     goal.node = goal.lift = NONE
     goal.flat_left, goal.flat_right = math.inf, -math.inf
-    if goal.prey.shape == NONE:
+    if goal.target.shape == NONE:
         _aim_at_point(world, graph, goal)
     else:
         _aim_at_sprite(world, graph, goal)
-    if (
-        goal.node != NONE
-        and goal.lift == NONE
-        and abs(graph.points[goal.node, 1] - goal.y) <= ROUGHNESS
-    ):
+    is_on_firm_ground = goal.node != NONE and goal.lift == NONE
+    if is_on_firm_ground and abs(graph.points[goal.node, 1] - goal.y) <= ROUGHNESS:
         goal.flat_left = min(_end_of_flat(graph, goal, 0), goal.x)
         goal.flat_right = max(_end_of_flat(graph, goal, 1), goal.x)
     world.time = 0

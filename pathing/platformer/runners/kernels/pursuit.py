@@ -111,11 +111,8 @@ def _wait_for_lift(pack: Pack, runner: Runner, source: int, edge: int) -> None:
         period += graph.stations[node, PERIOD] if graph.flags[node] & DECK else 0.0
     laps = TRANSFER_LAPS if riding and graph.flags[target] & DECK else LAPS
     runner.waited += 1
-    if (
-        runner.waited % RETRY_FRAMES == 1
-        and has_time(pack)
-        and _is_lift_in_reach(pack, runner, target)
-    ):
+    is_due = runner.waited % RETRY_FRAMES == 1
+    if is_due and has_time(pack) and _is_lift_in_reach(pack, runner, target):
         promised = cost + BOARDING_SLACK + graph.stations[source, RIDE_FRAMES] * riding
         consider_edge(pack, runner, source, edge, promised)
         if pack.best_total <= promised and begin_best(pack, runner):

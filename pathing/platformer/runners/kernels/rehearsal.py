@@ -112,17 +112,17 @@ def is_same_landing(graph: MoveGraph, one: int, other: int) -> bool:
 
 
 @helper
-def rehearse(pack: Pack, runner: Runner, move: Move, wary: bool) -> float:
+def rehearse(pack: Pack, runner: Runner, move: Move, all_cases: bool) -> float:
     """The frames from the end of a move to the goal, or `inf` if the move is unsafe.
 
-    It sets `pack.landing`, and leaves the end in `pack.trial` and `pack.played`. If `wary`, an
-    agent with an engine has to make the move whatever the game does between our update and that
-    engine's, as far as it has not yet seen what that is.
+    It sets `pack.landing`, and leaves the end in `pack.trial` and `pack.played`.
+    Between our update and an agent's own engine, the game may flip the sprite or move the lifts.
+    With `all_cases`, the move has to work in each such case that has not been ruled out.
     """
     world, graph, body = pack.world, pack.graphs[runner.graph], runner.body
     flips = 1 if body.mirror == NONE or not runner.has_engine else 2 if runner.sure_of_flips else 3
     met_before, world.met_mover, node = world.met_mover, False, UNSAFE
-    for case in range((flips if runner.sure_of_lifts else 2 * flips) if wary else 1):
+    for case in range((flips if runner.sure_of_lifts else 2 * flips) if all_cases else 1):
         if case >= flips and not world.met_mover:
             break
         landing = _play(pack, runner, move, case % flips, body.lifts_early != (case >= flips))
@@ -135,9 +135,8 @@ def rehearse(pack: Pack, runner: Runner, move: Move, wary: bool) -> float:
         return OFF_GRAPH if node == NONE else math.inf
     if runner.goal == NONE:
         return UNKNOWN
-    return min(
-        frames_from(graph, pack.goals[runner.goal], node, feet_x(world, pack.trial)), UNKNOWN
-    )
+    frames = frames_from(graph, pack.goals[runner.goal], node, feet_x(world, pack.trial))
+    return min(frames, UNKNOWN)
 
 
 @helper
@@ -226,12 +225,10 @@ def consider_edge(pack: Pack, runner: Runner, source: int, edge: int, promised: 
     if move.style & UNDER:
         move.via_x, move.turn_y = move.via_x + shift_x, move.turn_y + shift_y
     tried_aim, bar = move.aim_x, way_from(goal, source)[0] - GOOD_ENOUGH
-    aim = (
-        deck_of(world, graph, target)[0] if move.lift != NONE else end_of_walk(graph, goal, target)
-    )
-    steps = math.floor(
-        (graph.points[source, 0] + shift_x - feet_x(world, runner.body)) / speed + 0.5
-    )
+    is_to_lift = move.lift != NONE
+    aim = deck_of(world, graph, target)[0] if is_to_lift else end_of_walk(graph, goal, target)
+    to_source = graph.points[source, 0] + shift_x - feet_x(world, runner.body)
+    steps = math.floor(to_source / speed + 0.5)
     onward = 1 if graph.points[target, 0] > graph.points[source, 0] else -1
     pack.best_total = math.inf
     for attempt in range(RUN_UPS if move.style & JUMP else 1):

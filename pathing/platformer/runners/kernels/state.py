@@ -23,7 +23,7 @@ class Runner(Struct):
     graph: int
     goal: int  # Or `NONE`.
     has_engine: bool
-    # Whether it has seen the game's habits, which are in its body.
+    # Whether it has seen when the game flips it and moves lifts: see `Body.flips_early`.
     sure_of_flips: bool
     sure_of_lifts: bool
     other_x: float  # Where it would be now if the game moved lifts at the other time.
@@ -48,7 +48,7 @@ class Runner(Struct):
 
     disturbed: bool  # The game has changed its body since the last frame.
     meets_mover: bool  # Its move passes near one.
-    doubts: bool  # Its move has to be rehearsed again.
+    needs_rehearsal: bool  # Something has changed since its move was rehearsed.
     near_movers: bool
     watch_in: int  # Frames until it next looks at what they will do.
     improvising: bool  # Its move was chosen with no way on from it known.

@@ -1,4 +1,4 @@
-"""Plays moves out for the eye: the points that feet pass through."""
+"""Plays moves out for gizmos and `agent.path`, noting the points that feet pass through."""
 
 from ....jit import FloatTable, helper, kernel
 from ...engine.kernels.step import copy_body, feet_x, feet_y, stand_at
@@ -26,10 +26,8 @@ def _load_edge(world: World, graph: MoveGraph, source: int, edge: int) -> None:
     pin_lifts(world, graph, source, target)
     _set_off(world, graph, source, edge, x)
     safe = play_out(world, graph.abilities, body, graph.played)
-    if (
-        not safe
-        or abs(feet_x(world, body) - x) + abs(feet_y(world, body) - y) > graph.abilities.pitch
-    ):
+    miss = abs(feet_x(world, body) - x) + abs(feet_y(world, body) - y)
+    if not safe or miss > graph.abilities.pitch:
         load_move(graph, edge, graph.played)
         x = graph.played.aim_x
     _set_off(world, graph, source, edge, x)
