@@ -155,3 +155,15 @@ def test_options_that_do_not_go_together(level, capsys, options, message):
     with pytest.raises(SystemExit):
         main(["check", level, *options])
     assert message in capsys.readouterr().err
+
+
+def test_layers_with_the_same_name_all_have_their_items_counted_once(tmp_path, capsys):
+    path = levels.write_map(tmp_path / "level.json", PICTURE, {"Coins": [spot(1, "gem", 1, 6)]})
+    document = json.loads(path.read_text())
+    for number, columns in (8, [0]), (9, [2, 3]):
+        coins = [4 * (tile - 4 * 18 in columns) for tile in range(180)]
+        document["layers"].append(
+            {**document["layers"][0], "id": number, "name": "Coins", "data": coins}
+        )
+    path.write_text(json.dumps(document))
+    assert "In reach: 4 of 4 items and objects" in lines_of(capsys, str(path), *NUMBERS)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from ...platformer.engine.shapes import Outline
 from ...scene.level.level import Level, LevelObject
+from ...scene.side_view.layers import lists_named
 from ...scene.side_view.outlines import look_of, outline_of
 from ...tiled.model import TileLayer
 from ...tiled.values import Point
@@ -68,13 +70,12 @@ def things_of(
 
     Pictures with no name or class come last, as many of them are scenery.
     """
-    tile_layers = [
-        layer.name for layer in level.contents.map.layers if isinstance(layer, TileLayer)
-    ]
-    for name in dict.fromkeys(tile_layers):
+    for layer in level.contents.map.layers:
+        name = layer.name
         is_likely = name not in ground_layers and bool(ITEM_WORDS.search(_words_of(name)))
-        if name in item_layers if item_layers else is_likely:
-            for sprite in level.scene[name]:
+        if isinstance(layer, TileLayer) and (name in item_layers if item_layers else is_likely):
+            own = next(each for each in lists_named(level, name) if each.layer is layer)
+            for sprite in own:
                 yield Thing("tile", name, sprite.position, outline_of(look_of(sprite)))
     for item in sorted(level.contents.free_objects, key=_is_bare_picture):
         is_scenery = _is_bare_picture(item) and SCENERY_WORDS.search(_words_of(item.layer))
@@ -94,8 +95,8 @@ def _is_bare_picture(item: LevelObject) -> bool:
 def _outline_of(level: Level, item: LevelObject) -> Outline:
     """A tile object has its sprite's hit box."""
     x, y = item.position
-    if item.shape == "tile" and item.layer in level.scene:
-        for sprite in level.scene[item.layer]:
+    if item.shape == "tile":
+        for sprite in chain(*lists_named(level, item.layer)):
             if abs(sprite.center_x - x) + abs(sprite.center_y - y) < SPECK:
                 return outline_of(look_of(sprite))
     if min(item.size) <= 0:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tiled.drawing.picture import PictureLayer
+from ...tiled.model import Layer
 from .tile_sprites import AnimatedTileSprite, SharedAnimation, TileSprite
 from .tile_styles import Style
 
@@ -70,6 +71,11 @@ class LayerSprites(arcade.SpriteList):
         self._self_animated: dict[arcade.BasicSprite, None] = {}  # such as the game's own
         self._animations: list[SharedAnimation] = []
         self._time = 0.0
+
+    @property
+    def layer(self) -> Layer | None:
+        """The layer of the map that it shows."""
+        return self.latest.picture.layer if self.latest else None
 
     def append(self, sprite: arcade.BasicSprite) -> None:
         super().append(sprite)
@@ -147,7 +153,7 @@ class LayerSprites(arcade.SpriteList):
 
     def _take_settings(self, picture: PictureLayer) -> None:
         """Only what the designer changed, so a layer that the game hid stays hidden."""
-        layer, before = picture.layer, self.latest.picture.layer if self.latest else None
+        layer, before = picture.layer, self.layer
         if not before or layer.visible != before.visible:
             self.visible = layer.visible
         self.properties = copy.deepcopy(layer.all_properties) or None
@@ -165,7 +171,7 @@ class LayerSprites(arcade.SpriteList):
 
     def _restyle(self, tiles: list[TileSprite], change: LayerChange) -> Iterator[None]:
         picture = change.picture
-        is_tinted = self.latest and self.latest.picture.layer.tint != picture.layer.tint
+        is_tinted = self.layer and self.layer.tint != picture.layer.tint
         restyled = np.flatnonzero(change.sources >= 0) if is_tinted else change.restyled
         for batch in _batches(restyled):
             for index, look in zip(batch, picture.look_indices[batch].tolist(), strict=True):

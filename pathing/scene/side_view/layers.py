@@ -25,6 +25,13 @@ USUAL_NAMES = {
 AREAS = ("rectangle", "ellipse", "capsule", "polygon")
 
 
+def lists_named(level: Level, name: str) -> list[Any]:
+    """The sprite lists of all layers with one name. The scene numbers all but the first."""
+    scene = level.scene
+    repeats = takewhile(scene.__contains__, (f"{name} ({number})" for number in count(2)))
+    return [scene[each] for each in (name, *repeats) if each in scene]
+
+
 def _as_lists(value: Any, name: str) -> list[Any]:
     """Unlike the engine it keeps an empty list, which may be filled later."""
     import arcade
@@ -128,10 +135,8 @@ class LevelLayers(Source):
             )
 
     def _find(self, role: str) -> list[Any]:
-        scene, names, lists = self._level.scene, self.layer_names(role), []
-        for name in names:  # The scene numbers layers that have the same name.
-            repeats = takewhile(scene.__contains__, (f"{name} ({number})" for number in count(2)))
-            lists += [scene[each] for each in (name, *repeats) if each in scene]
+        names = self.layer_names(role)
+        lists = [sprites for name in names for sprites in lists_named(self._level, name)]
         areas = [
             item for item in self._level.objects if item.layer in names and item.shape in AREAS
         ]
