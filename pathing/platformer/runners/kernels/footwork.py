@@ -110,10 +110,8 @@ def begin_hop(pack: Pack, runner: Runner, x: float) -> bool:
 def _walking_key(world: World, body: Body, x: float, speed: float) -> float:
     """A lift carries only a body that stands, so one as quick as the body does better."""
     key = key_toward(world, body, x, speed)
-    is_carried = (
-        lift_of(world, body.ground) != NONE
-        and motion_of(world, body.ground)[2] * key >= speed * speed
-    )
+    is_riding = lift_of(world, body.ground) != NONE
+    is_carried = is_riding and motion_of(world, body.ground)[2] * key >= speed * speed
     return 0.0 if is_carried else key
 
 
