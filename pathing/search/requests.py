@@ -19,7 +19,7 @@ from .scheduler import SLICE, Scheduler, Task, slowness_of
 
 # What the steps round a search take, in the scheduler's units of work.
 REQUEST_WORK = 1400  # Placing the ends, building a `Path` and handing it over.
-WAYPOINT_WORK = 8  # For an agent to take each point of the path.
+WAYPOINT_WORK = 3  # For an agent to take each point of the path.
 QUEUEING_WORK = 200
 SKIPPING_WORK = 20
 
