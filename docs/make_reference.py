@@ -11,8 +11,26 @@ from pathlib import Path
 from typing import Any
 
 import pathing
+from pathing.scene.side_view.gizmos import PlatformGizmos
+from pathing.scene.top_down.gizmos import Gizmos
 
 PAGE = Path(__file__).with_name("api.md")
+# In the order of the page. Games get the gizmos from a navigation, and never import them.
+FIRST = [
+    "load_level",
+    "Level",
+    "LevelObject",
+    "GridManager",
+    "Navigation",
+    "NavigationAgent",
+    "Status",
+    "PlatformNavigation",
+    "PlatformAgent",
+    "Board",
+    "Grid",
+]
+PUBLIC = {name: getattr(pathing, name) for name in FIRST + pathing.__all__}
+PUBLIC |= {"Gizmos": Gizmos, "PlatformGizmos": PlatformGizmos}
 HEADERS = {
     "Args": "Argument",
     "Attributes": "Attribute",
@@ -68,10 +86,9 @@ def blocks() -> Iterator[str]:
     yield "# API reference"
     yield "<!-- Made from the docstrings by make_reference.py. Edit those, and run it. -->"
     yield text_of(pathing)
-    yield ", ".join(f"[`{name}`](#{name.lower()})" for name in pathing.__all__)
+    yield ", ".join(f"[`{name}`](#{name.lower()})" for name in PUBLIC)
     first_owner: dict[Any, str] = {}
-    for name in pathing.__all__:
-        item = getattr(pathing, name)
+    for name, item in PUBLIC.items():
         yield f"## {name}"
         if parameters_of(item):
             yield f"`{call_of(name, item)}`"

@@ -8,7 +8,7 @@ import arcade
 import pytest
 
 import pathing
-from docs.make_reference import PAGE, members_of, parameters_of, reference
+from docs.make_reference import PAGE, PUBLIC, members_of, parameters_of, reference
 
 from .pages import DOCS, ROOT, blocks, read
 
@@ -59,9 +59,9 @@ def test_the_reference_is_what_the_docstrings_say():
     assert read(PAGE) == reference(), "run python docs/make_reference.py"
 
 
-@pytest.mark.parametrize("name", pathing.__all__)
+@pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_name_and_argument_is_explained(name):
-    item = getattr(pathing, name)
+    item = PUBLIC[name]
     shared = (item.__doc__ or "").partition("Shared:")[2] + " point cell"  # The page defines those.
     for key, each in {name: item, **(members_of(item) if inspect.isclass(item) else {})}.items():
         words = set(re.findall(r"\w+", f"{inspect.getdoc(each) or ''} {shared}"))
