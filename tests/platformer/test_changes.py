@@ -84,6 +84,17 @@ def test_it_goes_on_when_a_way_is_built_in_a_list_that_was_empty():
     game.play(300, agent.is_target_reached)
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_chasers_of_a_player_who_stands_still_go_on_when_a_way_is_built(count):
+    game = Game("a..........p ###......###")
+    player = game.sprite("p")
+    agents = [game.agent("a").chase(player) for _ in range(count)]
+    game.play(200)
+    assert {agent.status for agent in agents} == {"unreachable"}
+    game.scene.walls.append(arcade.SpriteSolidColor(384, 64, 384, 32))
+    game.play(300, lambda: all(agent.status == "arrived" for agent in agents))
+
+
 def test_it_follows_a_door_that_slides():
     game = Game("####### #a.#.b# #######")
     door = next(wall for wall in game.scene.walls if wall.position == (224, 96))

@@ -49,6 +49,32 @@ def test_a_chaser_goes_to_where_a_jumping_player_will_land():
     game.play(75, touches(agent, player))
 
 
+@pytest.mark.parametrize("wait", range(14, 34, 4))
+def test_a_chaser_follows_a_player_who_jumps_through_it_and_then_stands_still(wait):
+    game = Game(["." * 20] * 4 + ["#" * 20])
+    player = game.player((700, 64))
+    agent = game.agent((600, 64), speed=3).chase(player)
+    game.play(wait)
+    player.velocity = -5, 20
+    game.play(60, lambda: player.change_y == 0 and player.bottom < 66)
+    player.change_x = 0
+    game.play(150)
+    assert touches(agent, player)() and agent.status == "arrived"
+
+
+def test_a_chaser_stays_by_a_player_who_hops_but_not_under_one_who_flies_off():
+    game = Game(YARD)
+    player = game.player("c")
+    agent = game.agent("a").chase(player)
+    game.play(200)
+    player.change_y = 15
+    game.play(60)
+    assert game.events.count("on_target_reached") == 1 and agent.status == "arrived"
+    game.engines.clear()
+    player.center_y = 700
+    game.play(60, lambda: agent.status == "unreachable")
+
+
 def test_a_chaser_jumps_at_what_hangs_in_reach_and_waits_under_what_does_not():
     game = Game(YARD)
     bee = arcade.SpriteSolidColor(20, 20, 800, 250)

@@ -18,21 +18,34 @@ HOVER_FRAMES = 10  # A sprite that has been still for so long is not about to co
 
 
 @helper
+def _is_still_caught(world: World, runner: Runner, goal: Goal, leeway: float) -> bool:
+    """Whether the sprite is where it was when a chaser reached it, or is about to land there."""
+    target, lift = goal.target, lift_of(world, runner.body.ground)
+    if goal.lift != NONE or lift != NONE:
+        return goal.lift == lift and touches_target(world, runner.body, goal)
+    dx, dy = target.x - runner.home_x, target.y - runner.home_y
+    if abs(dx) + abs(dy) <= leeway:
+        return True
+    if target.shape == NONE or goal.still_frames >= HOVER_FRAMES:
+        return False
+    dx, dy = dx + goal.x - feet_x(world, target), dy + goal.y - feet_y(world, target)
+    return abs(dx) + abs(dy) <= leeway
+
+
+@helper
 def stays_settled(pack: Pack, runner: Runner, goal: Goal) -> bool:
     """At its goal, until that moves; short of it, until there is a way that leads on."""
     world, abilities = pack.world, pack.graphs[runner.graph].abilities
     if runner.reached and goal.kind == POINT:
         return abs(feet_x(world, runner.body) - goal.x) <= abilities.pitch + abilities.width
     if runner.reached and goal.kind == CHASE:
-        if goal.lift != NONE:
-            is_on_lift = goal.lift == lift_of(world, runner.body.ground)
-            return is_on_lift and touches_target(world, runner.body, goal)
-        return abs(goal.x - runner.home_x) + abs(goal.y - runner.home_y) <= abilities.width / 4
+        return _is_still_caught(world, runner, goal, abilities.width / 4)
+    is_same_field = runner.home_serial == goal.serial
     if runner.home_node == NONE:
-        return runner.serial == goal.serial
+        return is_same_field
     cost, following = way_from(goal, runner.home_node)
-    if goal.kind == CHASE and cost < INCOMPLETE:
-        return goal.x == runner.home_x and goal.y == runner.home_y and goal.still_frames > 0
+    if goal.kind == CHASE and cost < INCOMPLETE:  # Its pounce failed, or else a way has opened.
+        return is_same_field and goal.still_frames > 0
     return following == NONE and (cost >= INCOMPLETE or goal.kind == FLEE) and cost < math.inf
 
 

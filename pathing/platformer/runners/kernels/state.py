@@ -36,9 +36,10 @@ class Runner(Struct):
     state: int
     finished: bool
     reached: bool
-    settled: bool  # It has stopped, at `home_node`, while the goal was at `home_x` and `home_y`.
+    settled: bool  # It has stopped, at `home_node`.
     home_node: int
-    home_x: float
+    home_serial: int  # Of the goal's field then.
+    home_x: float  # Where the target was then, which is not where it was going to land.
     home_y: float
     serial: int  # Of the goal's field, when it last looked.
     events: int
@@ -136,7 +137,8 @@ def finish(runner: Runner, goal: Goal, reached: bool) -> None:
 @helper
 def settle(runner: Runner, goal: Goal, node: int, reached: bool) -> None:
     finish(runner, goal, reached)
-    runner.settled, runner.home_node, runner.home_x, runner.home_y = True, node, goal.x, goal.y
+    runner.settled, runner.home_node, runner.home_serial = True, node, goal.serial
+    runner.home_x, runner.home_y = goal.target.x, goal.target.y
     runner.side = runner.shuffles = 0
 
 
