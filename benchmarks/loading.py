@@ -175,7 +175,10 @@ class Game:
 
 
 def bench_grid(folder, options):
-    compare("File to grid", our_grid, folder, [256], options.runs)
+    """Arcade has nothing like this, since it always makes the sprites."""
+    spent, memory = measure(our_grid, folder, 256, options.runs)
+    row = ["256x256", f"{1000 * spent:,.1f} ms, {memory:.0f} MiB"]
+    print_table("File to grid", ["Map", "pathing"], [row])
 
 
 def bench_scene(folder, options):
