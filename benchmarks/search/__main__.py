@@ -269,13 +269,16 @@ def beside_arcade() -> Iterator[Row]:
         Map.generated("Rooms with one-tile doors", blocked),
         Map.generated("City", scenes.city(64)),
     ):
-        query, grid = peers.arcade_astar(item.costs), pathing.Grid(item.blocked)
-        found = sum(query(*pair) is not None for pair in item.pairs)
+        grid, laid, shifted = (
+            pathing.Grid(item.blocked),
+            *(peers.arcade_astar(item.costs, by) for by in (0.5, 0)),
+        )
+        found = [sum(query(*pair) is not None for pair in item.pairs) for query in (laid, shifted)]
         ours = sum(
             grid.find_path(*map(centre, pair), radius=0.25) is not None for pair in item.pairs
         )
-        times = item.time(query), item.nano, item.time_ours(grid, radius=0.25)
-        yield [item.name, f"{found}%", f"{ours}%", *map(micro, times)]
+        times = item.time(shifted), item.nano, item.time_ours(grid, radius=0.25)
+        yield [item.name, *(f"{count}%" for count in (*found, ours)), *map(micro, times)]
 
 
 def main() -> None:
@@ -309,7 +312,8 @@ def main() -> None:
         "exactness": ("Check|Result", exactness(maps, options.data)),
         "scaling": ("Grid|Five-cell path, us|No way, us|First answer|Bytes a cell", scaling()),
         "arcade": (
-            "Level|Arcade finds|We find|Arcade, us|nano-astar, us|Smoothed, us",
+            "Level|Arcade finds, as Tiled lays walls|Shifted|We find"
+            "|Arcade shifted, us|nano-astar, us|Smoothed, us",
             beside_arcade(),
         ),
     }

@@ -58,16 +58,19 @@ def python_pathfinding(costs: Costs) -> Query:
     return lambda start, goal: finder.find_path(grid.node(*start), grid.node(*goal), grid)
 
 
-def arcade_astar(costs: Costs, tile: int = 32) -> Query:
+def arcade_astar(costs: Costs, shift: float, tile: int = 32) -> Query:
+    """`shift` is from a multiple of `tile` to a wall's centre, in tiles. Tiled lays them at 0.5."""
     walls: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList(use_spatial_hash=True, lazy=True)
     for row, column in np.argwhere(np.isinf(costs)).tolist():
-        walls.append(arcade.SpriteSolidColor(tile, tile, (column + 0.5) * tile, (row + 0.5) * tile))
+        walls.append(
+            arcade.SpriteSolidColor(tile, tile, (column + shift) * tile, (row + shift) * tile)
+        )
     height, width = (side * tile for side in costs.shape)
     mover = arcade.SpriteSolidColor(tile // 2, tile // 2)
     barriers = arcade.AStarBarrierList(mover, walls, tile, 0, width, 0, height)
 
     def query(start: Cell, goal: Cell) -> Any:
-        a, b = (((x + 0.5) * tile, (y + 0.5) * tile) for x, y in (start, goal))
+        a, b = (((x + shift) * tile, (y + shift) * tile) for x, y in (start, goal))
         return arcade.astar_calculate_path(a, b, barriers)
 
     return query
