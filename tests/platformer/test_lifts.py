@@ -63,6 +63,39 @@ def test_a_walker_steps_on_and_off():
     assert game.send(game.agent("a", speed=3, jump_speed=0, max_drop=10), "b", 3000)
 
 
+def ferry(lift_speed, rise=0):
+    """A lift whose boundaries are flush with two banks. `rise` is the slope of its course."""
+    scene, top = levels.Scene(marks={"a": (100, 64), "b": (1300, 64 + 576 * rise)}), 64 + 576 * rise
+    scene.walls.append(arcade.SpriteSolidColor(384, 64, 192, 32))
+    scene.walls.append(arcade.SpriteSolidColor(320, 64, 1248, top - 32))
+    lift = arcade.SpriteSolidColor(128, 30, 464, 49 + 16 * rise)
+    lift.velocity, lift.boundary_left, lift.boundary_right = (
+        (lift_speed, lift_speed * rise),
+        384,
+        1088,
+    )
+    lift.boundary_bottom, lift.boundary_top = (34, top) if rise else (None, None)
+    scene.lifts.append(lift)
+    return Game(scene)
+
+
+@pytest.mark.parametrize("body", ["slime", "tall robot"])
+@pytest.mark.parametrize(
+    ("lift_speed", "rise", "speed", "jump_speed"),
+    [(1, 0, 2, 0), (2, 0, 3, 0), (2.5, 0, 2, 14), (5, 0, 2, 14), (2, 0.25, 3, 0), (3, 1, 3, 14)],
+)
+def test_a_slow_agent_crosses_on_a_ferrys_first_trip(body, lift_speed, rise, speed, jump_speed):
+    game = ferry(lift_speed, rise)
+    agent = game.agent("a", sprite=game.sprite("a", body), speed=speed, jump_speed=jump_speed)
+    assert game.send(agent, "b", round(2 * 1152 / lift_speed + 240 / speed))
+
+
+def test_it_keeps_off_a_slanting_lift_that_would_throw_it_off():
+    game = ferry(5, 1)
+    assert not game.send(game.agent("a", speed=3), "b", 200)
+    game.play(700)
+
+
 @pytest.mark.parametrize("lifts_first", [True, False])
 def test_either_order_of_updates_works(lifts_first):
     scene = levels.lifts(4)

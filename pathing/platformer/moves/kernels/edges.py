@@ -280,10 +280,11 @@ def _is_in_range(graph: MoveGraph, node: int, target: int, launch: float) -> boo
 
 
 @helper
-def _gather_targets(graph: MoveGraph, node: int, depth: float) -> int:
+def _gather_targets(graph: MoveGraph, node: int, depth: float, margin: float) -> int:
     abilities, x, y = graph.abilities, _x(graph, node), _y(graph, node)
     depth = min(depth * (abilities.apex + abilities.height), abilities.max_drop + abilities.height)
     reach = abilities.speed * (flight_times(abilities, abilities.jump_speed, -depth)[1] + 4)
+    reach += margin
     top = y + abilities.apex + abilities.speed + abilities.width / 3  # A ramp, and cut corners.
     _widen_span(graph, node, x - reach, y - depth)
     _widen_span(graph, node, x + reach, top)
@@ -301,7 +302,7 @@ def _add_jumps(world: World, graph: MoveGraph, node: int) -> None:
     at_ledge = has_ledge(graph, node, -1) or has_ledge(graph, node, 1)
     ladder_x = FAR
     depth = DEPTH_FROM_LEDGE if at_ledge else DEPTH_FROM_FLOOR
-    for at in range(_gather_targets(graph, node, depth)):
+    for at in range(_gather_targets(graph, node, depth, 0.0)):
         target = graph.targets.found[at]
         if _should_skip(graph, node, target) or target == ends[0] or target == ends[1]:
             continue
@@ -332,18 +333,33 @@ def _should_skip(graph: MoveGraph, node: int, target: int) -> bool:
 
 
 @helper
+def _step_across(world: World, graph: MoveGraph, node: int, target: int, side: int) -> None:
+    """Between a lift and a floor that meet, where each one's last node juts out over the other.
+
+    The target is then behind the node, and above it if the node is down a body's cut corner.
+    """
+    abilities, x = graph.abilities, _x(graph, node)
+    is_level = -abilities.height <= _y(graph, target) - _y(graph, node) <= abilities.width / 3
+    if is_level and has_ledge(graph, target, -side) and side * (_x(graph, target) - x) < 0:
+        _fly_to(world, graph, node, target, keep_to(side) | UNDER, x + side * abilities.width)
+
+
+@helper
 def _add_drops(world: World, graph: MoveGraph, node: int, side: int) -> None:
     """Off a ledge: outward, straight down, back under it, and to what is in range below."""
     style = keep_to(side) | UNDER
     for aim in (side * FAR, graph.brinks[node, column_of(side)], -side * FAR):
         _fly_to(world, graph, node, node, style, aim)
     highest = _y(graph, node) + graph.abilities.speed + ROUGHNESS
-    for at in range(_gather_targets(graph, node, DEPTH_FROM_LEDGE)):
+    overhang = graph.abilities.width if len(world.movers.known) else 0.0
+    for at in range(_gather_targets(graph, node, DEPTH_FROM_LEDGE, overhang)):
         target = graph.targets.found[at]
-        is_below = _y(graph, target) <= highest and not graph.flags[target] & RUNG
-        is_wanted = is_below and not _should_skip(graph, node, target)
-        if is_wanted and _is_in_range(graph, node, target, 0.0):
+        if graph.flags[target] & RUNG or _should_skip(graph, node, target):
+            continue
+        if _y(graph, target) <= highest and _is_in_range(graph, node, target, 0.0):
             _fly_to(world, graph, node, target, style, _x(graph, target))
+        if graph.flags[target] & DECK:
+            _step_across(world, graph, node, target, side)
 
 
 @helper
@@ -396,7 +412,7 @@ def _add_ladder_exits(world: World, graph: MoveGraph, node: int) -> None:
             if flags & (TOP_END if up > 0 else BOTTOM_END) or (at_rim and up > 0):
                 set_move(graph.move, 0, x + side * FAR, up * FAR)
                 _try(world, graph, node, node)
-    for at in range(_gather_targets(graph, node, DEPTH_FROM_LADDER)):
+    for at in range(_gather_targets(graph, node, DEPTH_FROM_LADDER, 0.0)):
         target = graph.targets.found[at]
         side = 1 if _x(graph, target) > x else -1
         is_at_edge = flags & (TOP_END | LEFT_END << column_of(side))

@@ -54,6 +54,7 @@ GENTLE = 1.01  # Rise over run. The engine takes a body up a slope of 45 degrees
 ROUGHNESS = 1.0  # Pixels by which the tiles of one floor may be out of line.
 HOVER = 0.02  # Pixels above a floor at which a body is tried, so that no rounding puts it inside.
 HALVINGS = 5  # Of a sample's width, to find where a floor ends.
+TOSSING_RISE = 2.0  # Times gravity. A rider falls back onto a slower lift in nearly every frame.
 LONGEST_COURSE = 8 * HORIZON  # Frames of a lift's course that are followed.
 
 
@@ -289,6 +290,17 @@ def _passes_station(gap: float, before: Motion, after: Motion) -> bool:
 
 
 @helper
+def _throws_off(world: World, abilities: Abilities, lift: int, motion: Motion) -> bool:
+    """Whether a rider would slip off the back, however it walked.
+
+    A lift that rises quickly tosses its rider up, and so carries it in only about half the frames.
+    """
+    deck, slip = world.movers.decks[world.mover_rows[lift]], (abs(motion[2]) - abilities.speed) / 2
+    is_tossed = motion[3] > TOSSING_RISE * abilities.gravity
+    return is_tossed and slip * _period(world, lift) / 2 > (deck[1] - deck[0]) / 2
+
+
+@helper
 def survey_lift(world: World, graph: MoveGraph, lift: int, side: int) -> None:
     """Follow one end round its course. No ride leads through a wall or a hazard."""
     now = world.motions[lift]
@@ -303,7 +315,8 @@ def survey_lift(world: World, graph: MoveGraph, lift: int, side: int) -> None:
             last = NONE
         elif _passes_station(graph.station_gap, before, motion) or (last == NONE and since > 1):
             node, known = _station_at(world, graph, lift, motion, side)
-            if last != NONE and node != last:
+            is_ride = last != NONE and node != last
+            if is_ride and not _throws_off(world, graph.abilities, lift, before):
                 graph.onwards[last], graph.stations[last, RIDE_FRAMES] = node, since
             if known and node != last:
                 if lapped:

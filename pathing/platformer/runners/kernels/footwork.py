@@ -107,19 +107,30 @@ def begin_hop(pack: Pack, runner: Runner, x: float) -> bool:
 
 
 @helper
-def _walking_key(world: World, body: Body, x: float, speed: float) -> float:
-    """A lift carries only a body that stands, so one as quick as the body does better."""
+def _walking_key(pack: Pack, body: Body, x: float, speed: float) -> float:
+    """A lift carries only a body that stands, so one as quick as the body does better.
+
+    One that rises tosses its rider up, though, and carries it only in the frames when it lands.
+    """
+    world, trial = pack.world, pack.trial
     key = key_toward(world, body, x, speed)
-    is_riding = lift_of(world, body.ground) != NONE
-    is_carried = is_riding and motion_of(world, body.ground)[2] * key >= speed * speed
-    return 0.0 if is_carried else key
+    if (
+        lift_of(world, body.ground) == NONE
+        or motion_of(world, body.ground)[2] * key < speed * speed
+    ):
+        return key
+    copy_body(body, trial)
+    trial.vx = 0.0
+    play_frame(world, trial)
+    world.time = 0
+    return 0.0 if trial.landed else key
 
 
 @helper
 def walk_toward(pack: Pack, runner: Runner, x: float, y: float) -> bool:
     """One careful step toward a place for its feet. False if it is there, or can take none."""
     world, abilities, body = pack.world, pack.graphs[runner.graph].abilities, runner.body
-    vx, vy = _walking_key(world, body, x, abilities.speed), 0.0
+    vx, vy = _walking_key(pack, body, x, abilities.speed), 0.0
     if body.touches & LADDER and (body.ground == NONE or y > feet_y(world, body) + abilities.pitch):
         vy = steer(y - feet_y(world, body), abilities.climb_speed)
     if not (vx or vy):
@@ -133,8 +144,7 @@ def go_toward(pack: Pack, runner: Runner, x: float, y: float) -> bool:
     """As `walk_toward`, but down slopes too."""
     if walk_toward(pack, runner, x, y):
         return True
-    world, speed = pack.world, pack.graphs[runner.graph].abilities.speed
-    if not _walking_key(world, runner.body, x, speed):
+    if not _walking_key(pack, runner.body, x, pack.graphs[runner.graph].abilities.speed):
         return False
     return not has_time(pack) or begin_hop(pack, runner, x)
 

@@ -23,7 +23,7 @@ from ...moves.kernels.survey import ROUGHNESS
 from .arrival import approach
 from .footwork import begin_hop, escape, go_toward, walk_toward
 from .goals import FLEE, INCOMPLETE, Goal, frames_from, way_from
-from .rehearsal import begin_best, consider_edge, deck_of, end_of_walk, shift_of
+from .rehearsal import begin_best, consider_edge, consider_leap, deck_of, end_of_walk, shift_of
 from .state import MOVING, WAITING, Pack, Runner, has_time, is_dithering, settle, want_field
 
 RETRY_FRAMES = 3  # Between tries at a move that waits for a lift.
@@ -65,7 +65,7 @@ def _give_up_on(pack: Pack, runner: Runner, source: int, target: int) -> None:
 
 
 @helper
-def _is_lift_in_reach(pack: Pack, runner: Runner, target: int) -> bool:
+def _is_lift_in_reach(pack: Pack, runner: Runner, source: int, target: int) -> bool:
     """A quick test that saves most rehearsals while it waits."""
     world, graph = pack.world, pack.graphs[runner.graph]
     abilities, (dx, dy) = graph.abilities, shift_of(world, graph, target)
@@ -77,7 +77,8 @@ def _is_lift_in_reach(pack: Pack, runner: Runner, target: int) -> bool:
         dx, dy = abs(dx) - abs(vx) * frames, dy - abs(vy) * frames
     else:
         dx = abs(dx)
-    reach = abilities.speed * frames + 2 * abilities.pitch + abilities.width
+    planned = abs(graph.points[target, 0] - graph.points[source, 0])  # A walk may outrun a jump.
+    reach = max(abilities.speed * frames, planned) + 2 * abilities.pitch + abilities.width
     return dx <= reach + graph.station_gap and dy <= abilities.apex + abilities.height
 
 
@@ -94,33 +95,49 @@ def _place_to_wait(pack: Pack, runner: Runner, source: int, is_overdue: bool) ->
         return x + min(max(feet_x(world, runner.body) - x, -back), back)
     middle, half = deck_of(world, graph, source)
     room, shift = max(half - abilities.width / 2 - 1, 0.0), shift_of(world, graph, source)[0]
-    lead = BOARDING_SLACK + 2 * half / abilities.speed + graph.stations[source, RIDE_FRAMES]
-    if way_from(goal, runner.node)[0] - way_from(goal, source)[0] <= lead:
+    # A lift does not carry a body that walks, so it gains on the lift only by this much a frame.
+    gain = abilities.speed - abs(motion_of(world, graph.lifts[source])[2])
+    ride = way_from(goal, runner.node)[0] - way_from(goal, source)[0]
+    spare = ride - BOARDING_SLACK - graph.stations[source, RIDE_FRAMES]
+    if spare <= 0 or spare * gain <= 2 * half:
         return middle + shift + math.copysign(max(room - abilities.speed, 0.0), x - middle)
     return middle + shift + min(room, abilities.width) * ((place + 1) % PLACES - 1)
 
 
 @helper
+def _begin_lift_move(pack: Pack, runner: Runner, source: int, edge: int) -> bool:
+    """Make the edge's move, or else a plain jump, if that is about as quick as the plan."""
+    world, graph, goal = pack.world, pack.graphs[runner.graph], pack.goals[runner.goal]
+    promised = way_from(goal, runner.node)[0] + BOARDING_SLACK
+    if graph.flags[source] & DECK:  # The plan starts from the lift's very end, at a station.
+        end = graph.points[source, 0] + shift_of(world, graph, source)[0]
+        promised += abs(end - feet_x(world, runner.body)) / graph.abilities.speed
+        promised += graph.stations[source, RIDE_FRAMES]
+    consider_edge(pack, runner, source, edge, promised)
+    if pack.best_total > promised and graph.abilities.jump_speed:
+        consider_leap(pack, runner, source, graph.forward.targets[edge])
+    return pack.best_total <= promised and begin_best(pack, runner)
+
+
+@helper
 def _wait_for_lift(pack: Pack, runner: Runner, source: int, edge: int) -> None:
     """Stand ready for a move on or off a lift, and make it when it works."""
-    graph, goal = pack.graphs[runner.graph], pack.goals[runner.goal]
+    graph, period = pack.graphs[runner.graph], 0.0
     target, riding = graph.forward.targets[edge], graph.flags[source] & DECK != 0
-    cost, period = way_from(goal, runner.node)[0], 0.0
     for end in range(2):
         node = target if end else source
         period += graph.stations[node, PERIOD] if graph.flags[node] & DECK else 0.0
     laps = TRANSFER_LAPS if riding and graph.flags[target] & DECK else LAPS
     runner.waited += 1
-    is_due = runner.waited % RETRY_FRAMES == 1
-    if is_due and has_time(pack) and _is_lift_in_reach(pack, runner, target):
-        promised = cost + BOARDING_SLACK + graph.stations[source, RIDE_FRAMES] * riding
-        consider_edge(pack, runner, source, edge, promised)
-        if pack.best_total <= promised and begin_best(pack, runner):
-            return
+    is_overdue = runner.waited > period  # Its chance may last for only a frame.
+    is_due = (is_overdue or runner.waited % RETRY_FRAMES == 1) and has_time(pack)
+    is_due = is_due and _is_lift_in_reach(pack, runner, source, target)
+    if is_due and _begin_lift_move(pack, runner, source, edge):
+        return
     if runner.waited > laps * period + PATIENCE:
         _give_up_on(pack, runner, source, target)
         return
-    x = _place_to_wait(pack, runner, source, runner.waited > period)
+    x = _place_to_wait(pack, runner, source, is_overdue)
     if not go_toward(pack, runner, x, graph.points[source, 1]):
         runner.state = MOVING if riding else WAITING
 

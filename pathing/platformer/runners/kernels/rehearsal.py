@@ -214,6 +214,22 @@ def _anchor(graph: MoveGraph, move: Move, target: int) -> None:
     move.lift_x, move.lift_y = graph.stations[target, LIFT_X], graph.stations[target, LIFT_Y]
 
 
+@inline
+def _aim_for(world: World, graph: MoveGraph, goal: Goal, target: int) -> float:
+    if graph.lifts[target] != NONE:
+        return deck_of(world, graph, target)[0]
+    return end_of_walk(graph, goal, target)
+
+
+@helper
+def consider_leap(pack: Pack, runner: Runner, source: int, target: int) -> None:
+    """A plain jump from where it stands. Edges are found with lifts held still, so may not work."""
+    graph, goal = pack.graphs[runner.graph], pack.goals[runner.goal]
+    set_move(pack.candidate, JUMP, _aim_for(pack.world, graph, goal, target), FAR)
+    _anchor(graph, pack.candidate, target)
+    consider(pack, runner, way_from(goal, source)[0] - GOOD_ENOUGH)
+
+
 @helper
 def consider_edge(pack: Pack, runner: Runner, source: int, edge: int, promised: float) -> None:
     """Try an edge's move from a few take-offs, until one takes only the frames `promised`."""
@@ -225,8 +241,7 @@ def consider_edge(pack: Pack, runner: Runner, source: int, edge: int, promised: 
     if move.style & UNDER:
         move.via_x, move.turn_y = move.via_x + shift_x, move.turn_y + shift_y
     tried_aim, bar = move.aim_x, way_from(goal, source)[0] - GOOD_ENOUGH
-    is_to_lift = move.lift != NONE
-    aim = deck_of(world, graph, target)[0] if is_to_lift else end_of_walk(graph, goal, target)
+    aim = _aim_for(world, graph, goal, target)
     to_source = graph.points[source, 0] + shift_x - feet_x(world, runner.body)
     steps = math.floor(to_source / speed + 0.5)
     onward = 1 if graph.points[target, 0] > graph.points[source, 0] else -1
