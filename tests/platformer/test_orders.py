@@ -265,6 +265,23 @@ def test_a_speed_of_zero_freezes_it_and_new_numbers_take_effect():
     game.play(200, agent.is_target_reached)
 
 
+def test_at_a_speed_of_zero_it_is_waiting_from_the_start_or_once_its_target_leaves():
+    game = Game(YARD)
+    player = game.sprite("c")
+    agent = game.agent("a", speed=0).chase(player)
+    game.play(30)
+    assert agent.status == "waiting" and agent.speed == 0 and game.is_at(agent, "a")
+    agent.speed = 7
+    game.play(200)
+    assert agent.status == "arrived" and agent.climb_speed == 7
+    agent.speed = 0
+    game.play(5)
+    assert agent.status == "arrived"
+    levels.stand(player, game.marks["a"])
+    game.play(5)
+    assert agent.status == "waiting"
+
+
 def test_it_is_stuck_if_its_engine_never_moves_it():
     game = Game(YARD)
     agent = game.agent("a", True)

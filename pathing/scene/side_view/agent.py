@@ -23,9 +23,9 @@ class PlatformAgent(Agent):
         sprite: The sprite that it moves.
     """
 
-    def __init__(self, director: Director, driver: PlatformDriver) -> None:
+    def __init__(self, director: Director, driver: PlatformDriver, climbs_at_speed: bool) -> None:
         super().__init__(director, driver)
-        self._driver = driver
+        self._driver, self._climbs_at_speed = driver, climbs_at_speed
         driver.owner = self._actor
 
     # Settings. Each new set of numbers needs a graph of moves, so change them seldom.
@@ -44,7 +44,8 @@ class PlatformAgent(Agent):
     def speed(self, speed: float) -> None:
         driver, speed = self._driver, as_speed(speed, "speed")
         if speed:
-            driver.set_numbers(driver.numbers._replace(speed=speed))
+            climb_speed = speed if self._climbs_at_speed else driver.numbers.climb_speed
+            driver.set_numbers(driver.numbers._replace(speed=speed, climb_speed=climb_speed))
         if not driver.removed:
             driver.runner.frozen = not speed
 
@@ -60,8 +61,8 @@ class PlatformAgent(Agent):
 
     @property
     def climb_speed(self) -> float:
-        """Its `change_y` on a ladder, in pixels per frame."""
-        return self._driver.numbers.climb_speed
+        """Its `change_y` on a ladder, in pixels per frame. If none was given, it is its `speed`."""
+        return self.speed if self._climbs_at_speed else self._driver.numbers.climb_speed
 
     @property
     def max_drop(self) -> float:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     SpriteLists = arcade.SpriteSequence[Any] | Iterable[arcade.SpriteSequence[Any]] | None
 
 FRAME = 1 / 60  # Seconds that an update counts for, in `time` and in the pauses of orders.
+STAND_IN_SPEED = 5.0  # Pixels per frame. An agent that is added at speed 0 plans with this.
 
 
 class PlatformNavigation(BaseNavigation[PlatformAgent]):
@@ -182,7 +183,8 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
 
         Args:
             sprite: An `arcade.Sprite`. Its own hit box decides where it fits.
-            speed: Its `change_x` as it walks, up to 40. Arcade's tutorial has 5.
+            speed: Its `change_x` as it walks, up to 40. Arcade's tutorial has 5. With 0 it stands
+                still until you set `agent.speed`.
             jump_speed: Its `change_y` as it jumps, up to 100. Arcade's tutorial has 20. With 0 it
                 is a walker, which turns at ledges.
             climb_speed: Its `change_y` on a ladder. By default its `speed`. With 0 it never climbs.
@@ -198,18 +200,20 @@ class PlatformNavigation(BaseNavigation[PlatformAgent]):
                 f"sprite must be an arcade.Sprite, which has a velocity, not {sprite!r}"
             )
         as_point(sprite.velocity, "sprite.velocity")
-        speed = as_speed(speed, "speed", zero=False)
+        speed = as_speed(speed, "speed")
         jump_speed = as_speed(jump_speed, "jump_speed", fastest=FASTEST_JUMP)
-        climb_speed = speed if climb_speed is None else as_speed(climb_speed, "climb_speed")
+        pace, climbs_at_speed = speed or STAND_IN_SPEED, climb_speed is None
+        climb_speed = pace if climb_speed is None else as_speed(climb_speed, "climb_speed")
         if max_drop is None:
             max_drop = math.inf if jump_speed else 0.0
         max_drop = as_number(max_drop, "max_drop", zero=True, infinite=True)
         if engine is not None:
             self._check_own_engine(engine, sprite)
         self._terrain.follow(layers_of(self._source.lists()))
-        numbers = Numbers(speed, jump_speed, climb_speed, max_drop, self._gravity, True)
+        numbers = Numbers(pace, jump_speed, climb_speed, max_drop, self._gravity, True)
         driver = PlatformDriver(sprite, self._director.clock, self._stage, numbers, engine)
-        return PlatformAgent(self._director, driver)
+        driver.runner.frozen = not speed
+        return PlatformAgent(self._director, driver, climbs_at_speed)
 
     def _check_own_engine(self, engine: Any, sprite: arcade.Sprite) -> None:
         _check_engine(engine)

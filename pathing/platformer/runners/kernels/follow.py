@@ -118,6 +118,8 @@ def _choose_keys(pack: Pack, runner: Runner, touches: bool) -> None:
                 runner.node = locate_near(world, graph, body, last)
             if not watch_movers(pack, runner) and runner.goal != NONE:
                 _pursue(pack, runner, pack.goals[runner.goal], touches)
+        elif runner.settled:
+            runner.settled = stays_settled(pack, runner, pack.goals[runner.goal])
     if runner.moving:
         pack.stepped, runner.state = False, MOVING
         press_keys(world, graph.abilities, body, runner.move)
@@ -137,6 +139,8 @@ def _note_progress(pack: Pack, runner: Runner, touches: bool) -> None:
         runner.finished = runner.reached = False
     if runner.finished:
         runner.state = ARRIVED if runner.reached else UNREACHABLE
+    elif runner.frozen and runner.goal != NONE and not runner.moving:
+        runner.state = WAITING
     is_elsewhere = abs(body.x - runner.stall_x) + abs(body.y - runner.stall_y) > 2 * abilities.speed
     if is_elsewhere or runner.state not in (MOVING, STUCK) or runner.frozen or runner.near_movers:
         runner.stall_x, runner.stall_y = body.x, body.y
