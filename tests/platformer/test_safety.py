@@ -77,3 +77,17 @@ def test_it_does_not_try_to_walk_over_the_notch_between_two_slopes():
     game = Game(levels.hills(203_033), gravity=0.5)
     agent = game.agent("a", sprite=game.sprite((1980, 128), "slime"), speed=3, jump_speed=12)
     assert game.send(agent, (1824, 448), 500)
+
+
+@pytest.mark.parametrize("jump_speed", [0, 20])
+@pytest.mark.parametrize("width", [60, 900])
+@pytest.mark.parametrize("has_target", [False, True])
+def test_it_leaves_a_hazard_that_is_added_where_it_rests(has_target, width, jump_speed):
+    game = Game("........a........... ####################")
+    agent = game.agent("a", jump_speed=jump_speed)
+    assert not has_target or game.send(agent, "a")
+    game.scene.hazards.append(arcade.SpriteSolidColor(width, 20, 544, 74))
+    for _ in range(width // 10 + 30):
+        game.nav.update()
+    game.play(200)
+    assert agent.is_navigation_finished() and agent.motion == "stand"

@@ -19,6 +19,7 @@ from .arrival import (
 )
 from .footwork import (
     escape,
+    leave_hazard,
     motion_kind,
     recover,
     spread_out,
@@ -116,7 +117,8 @@ def _choose_keys(pack: Pack, runner: Runner, touches: bool) -> None:
             if not runner.settled or pack.world_changed:
                 last = runner.node if graph.settled and not runner.near_movers else NONE
                 runner.node = locate_near(world, graph, body, last)
-            if not watch_movers(pack, runner) and runner.goal != NONE:
+            is_dodging = leave_hazard(pack, runner) or watch_movers(pack, runner)
+            if not is_dodging and runner.goal != NONE:
                 _pursue(pack, runner, pack.goals[runner.goal], touches)
         elif runner.settled:
             runner.settled = stays_settled(pack, runner, pack.goals[runner.goal])

@@ -12,15 +12,26 @@ from ...engine.kernels.step import (
     is_harmed,
     is_near_movers,
 )
-from ...engine.kernels.world import FAR, LADDER, NONE, World, cast_ray, lift_of, motion_of
+from ...engine.kernels.world import (
+    FAR,
+    HAZARD,
+    LADDER,
+    NONE,
+    SOLID,
+    World,
+    cast_ray,
+    lift_of,
+    motion_of,
+)
 from ...moves.kernels.moves import JUMP, WALK, copy_move, key_toward, play_frame, set_move, steer
-from ...moves.kernels.survey import HOVER, ROUGHNESS
+from ...moves.kernels.survey import HOVER, ROUGHNESS, touching_at
 from .goals import Goal
 from .rehearsal import OFF_GRAPH, begin_best, consider, consider_anything, is_in_danger
-from .state import CLIMBS, FALLS, JUMPS, RIDES, STANDS, WALKS, Pack, Runner, has_time
+from .state import CLIMBS, FALLS, JUMPS, MOVING, RIDES, STANDS, WALKS, Pack, Runner, has_time
 
 WATCH_FRAMES = 8  # Between looks at what movers are about to do to it.
 WATCH_AHEAD = 32  # Frames.
+EXIT_PLACES = 32  # To each side, half a body apart, where it looks for the end of a hazard.
 SINK_FRAMES = 8  # In which a body falls `GROUND_GAP`, even with weak gravity.
 SHUFFLE_SPACES = 24  # It gives up looking for a free place after walking past so many.
 SHUFFLE_SPREAD = 61  # Up to so many more frames, so that they do not all give up at one place.
@@ -181,6 +192,40 @@ def _dodge(pack: Pack, runner: Runner) -> bool:
     has_begun = escape(pack, runner, math.inf)
     pack.extra_linger = 0
     return has_begun or escape(pack, runner, math.inf)
+
+
+@helper
+def _nearest_exit(pack: Pack, runner: Runner) -> float:
+    """The nearest x that is clear of hazards, along a level floor with no wall; or else `nan`."""
+    world, abilities = pack.world, pack.graphs[runner.graph].abilities
+    x, y = feet_x(world, runner.body), feet_y(world, runner.body)
+    nearest, places, stride = math.nan, EXIT_PLACES + 1, max(abilities.width / 2, abilities.speed)
+    for side in (runner.heading, -runner.heading):
+        for place in range(1, places):
+            there = x + side * place * stride
+            kinds = touching_at(world, abilities, there, y + ROUGHNESS, SOLID | HAZARD)
+            if kinds & SOLID or not touching_at(world, abilities, there, y - GROUND_GAP, SOLID):
+                break
+            if not kinds:
+                nearest, places = there, place
+                break
+    return nearest
+
+
+@helper
+def leave_hazard(pack: Pack, runner: Runner) -> bool:
+    """Out of one that has come to where it stands: by one move, or else by a longer walk."""
+    if not is_harmed(runner.body) or not has_time(pack):
+        return False
+    is_due = pack.world_changed or (pack.frame + runner.number) % WATCH_FRAMES == 0
+    runner.halted = False
+    leaves = is_due and escape(pack, runner, math.inf)
+    if not leaves:
+        y = feet_y(pack.world, runner.body)
+        leaves = walk_toward(pack, runner, _nearest_exit(pack, runner), y)
+    if leaves:
+        runner.settled, runner.state = False, MOVING
+    return leaves
 
 
 @helper
