@@ -116,6 +116,23 @@ def test_chasers_do_not_stand_as_one(place):
     assert any(touches(agent, player)() for agent in agents) == isinstance(place, str)
 
 
+@pytest.mark.parametrize("speed", [3, 6])
+def test_chasers_squeeze_up_on_a_narrow_ledge_but_each_has_its_own_place(speed):
+    game = Game("......p... ......#... ......#... ##########")
+    player = game.sprite("p")
+    agents = [
+        game.agent(None, sprite=game.sprite((40 + 50 * at, 64), "tall robot"), speed=speed)
+        for at in range(5)
+    ]
+    for agent in agents:
+        agent.chase(player)
+    game.play(1000)
+    before = [agent.position for agent in agents]
+    game.play(30)
+    assert before == [agent.position for agent in agents]
+    assert min(math.dist(*pair) for pair in itertools.combinations(before, 2)) > 4
+
+
 def test_chasers_do_not_run_as_one():
     game = Game(["." * 30, "#" * 30])
     agents = [game.agent((50, 64)).chase(player) for player in [game.sprite((1800, 64))] * 4]

@@ -26,6 +26,7 @@ REPAIR_BUDGET = 40_000
 PLANNING_BUDGET = 20_000
 REHEARSAL_BUDGET, REHEARSAL_PER_AGENT = 4_000, 2
 QUESTIONS_PER_FRAME = 8  # About as many as half the planning budget pays for, at best.
+LEAST_CLAIMS = 4096  # A power of two. In a smaller table, even a few chasers' places would clash.
 SPARE_GRAPHS = 4  # Those that no agent uses are kept, up to this many, until the level changes.
 
 
@@ -66,7 +67,8 @@ class Planner:
         if len(runners) > len(pack.numbers):
             by_slot = ("numbers", "positions", "velocities", "keys", "moved", "turned", "reports")
             pack.resize(2 * len(runners), (*by_slot, "nodes"))
-            pack.resize(1 << (8 * len(runners)).bit_length(), ("claims", "claim_frames"))
+            claims = max(1 << (8 * len(runners)).bit_length(), LEAST_CLAIMS)
+            pack.resize(claims, ("claims", "claim_frames"))
 
     def _grow_goals(self, goals: list[Goal]) -> None:
         self.pack.goals = goals

@@ -33,7 +33,8 @@ WATCH_FRAMES = 8  # Between looks at what movers are about to do to it.
 WATCH_AHEAD = 32  # Frames.
 EXIT_PLACES = 32  # To each side, half a body apart, where it looks for the end of a hazard.
 SINK_FRAMES = 8  # In which a body falls `GROUND_GAP`, even with weak gravity.
-SHUFFLE_SPACES = 24  # It gives up looking for a free place after walking past so many.
+SHUFFLE_SPACES = 24  # It makes do with less room after walking past so many.
+SQUEEZES, SQUEEZE_RATIO = 3, 3.0  # Spacings that it tries in turn, and how much tighter each is.
 SHUFFLE_SPREAD = 61  # Up to so many more frames, so that they do not all give up at one place.
 # A chaser that runs in step with another drops back, but by no more than so many spaces in all,
 # and this share of the frames since. So a crowd keeps its pace.
@@ -250,17 +251,30 @@ def watch_movers(pack: Pack, runner: Runner) -> bool:
     return _dodge(pack, runner)
 
 
+@inline
+def _cell_of(world: World, body: Body, goal: Goal, heading: int, squeeze: int) -> tuple[int, float]:
+    """The hash of a body's place, and the pixels that chasers keep apart at that squeeze."""
+    x, y, space = feet_x(world, body), feet_y(world, body), goal.spacing / SQUEEZE_RATIO**squeeze
+    cell = math.floor(x / space) + CLAIM_STRIDES[0] * math.floor(y / (2 * space) + 0.5)
+    return cell + CLAIM_STRIDES[1] * (SQUEEZES * (3 * goal.group + heading) + squeeze), space
+
+
+@inline
+def _claim(pack: Pack, runner: Runner, goal: Goal, heading: int, squeeze: int) -> None:
+    place = _cell_of(pack.world, runner.body, goal, heading, squeeze)[0] & (len(pack.claims) - 1)
+    pack.claims[place], pack.claim_frames[place] = runner.number, pack.frame
+
+
 @helper
-def _is_crowded(pack: Pack, runner: Runner, goal: Goal, heading: int) -> bool:
+def _is_crowded(pack: Pack, runner: Runner, goal: Goal, heading: int, squeeze: int) -> bool:
     """Whether another chaser of its sprite, going the same way or at rest, has claimed its place.
 
     On the move, the one in front has the better claim. At rest, the one that came first in this
-    frame has, and only those with a place of their own make a claim.
+    frame has.
     """
-    world, mask, space, crowded = pack.world, len(pack.claims) - 1, goal.spacing, False
+    world, mask = pack.world, len(pack.claims) - 1
     x, y = feet_x(world, runner.body), feet_y(world, runner.body)
-    cell = math.floor(x / space) + CLAIM_STRIDES[0] * math.floor(y / (2 * space) + 0.5)
-    cell += CLAIM_STRIDES[1] * (3 * goal.group + heading)
+    cell, space = _cell_of(world, runner.body, goal, heading, squeeze)
     for near in range(2 if heading else 9):
         offset = near * heading if heading else near % 3 - 1 + CLAIM_STRIDES[0] * (near // 3 - 1)
         place = (cell + offset) & mask
@@ -269,10 +283,20 @@ def _is_crowded(pack: Pack, runner: Runner, goal: Goal, heading: int) -> bool:
             dx, dy = feet_x(world, other.body) - x, feet_y(world, other.body) - y
             is_first = dx * heading > 0 or (dx * heading == 0 and other.number < runner.number)
             is_near = abs(dx) < space and abs(dy) < space and other.number != runner.number
-            crowded |= is_near and (is_first or not heading)
-    if heading or not crowded:
-        pack.claims[cell & mask], pack.claim_frames[cell & mask] = runner.number, pack.frame
-    return crowded
+            if is_near and (is_first or not heading):
+                return True
+    return False
+
+
+@helper
+def _takes_place(pack: Pack, runner: Runner, goal: Goal, squeeze: int) -> bool:
+    """A place to rest has to be free at its squeeze and each tighter one, and is claimed at all."""
+    for tighter in range(squeeze, SQUEEZES):
+        if _is_crowded(pack, runner, goal, 0, tighter):
+            return False
+    for tighter in range(squeeze, SQUEEZES):
+        _claim(pack, runner, goal, 0, tighter)
+    return True
 
 
 @helper
@@ -280,7 +304,9 @@ def stays_behind(pack: Pack, runner: Runner, goal: Goal) -> bool:
     """Whether a chaser waits a frame, so as not to run as one sprite with another."""
     abilities = pack.graphs[runner.graph].abilities
     runner.pauses = max(runner.pauses - PAUSE_REGAIN, 0.0)
-    if not _is_crowded(pack, runner, goal, runner.heading) or runner.near_movers:
+    is_crowded = _is_crowded(pack, runner, goal, runner.heading, 0)
+    _claim(pack, runner, goal, runner.heading, 0)
+    if not is_crowded or runner.near_movers:
         return False
     if runner.pauses * abilities.speed >= MOST_PAUSES * goal.spacing:
         return False
@@ -293,7 +319,8 @@ def spread_out(pack: Pack, runner: Runner, goal: Goal, to_target: float) -> None
     """A chaser that has arrived steps aside until it has a place of its own, turning at ledges."""
     world, abilities, body = pack.world, pack.graphs[runner.graph].abilities, runner.body
     patience = SHUFFLE_SPACES * goal.spacing / abilities.speed + runner.number % SHUFFLE_SPREAD
-    if runner.shuffles > patience or not _is_crowded(pack, runner, goal, 0):
+    squeeze = max(int(2 * runner.shuffles / patience) - 1, 0)  # Each lasts half as long again.
+    if squeeze >= SQUEEZES or _takes_place(pack, runner, goal, squeeze):
         return
     if not runner.side:
         keeps_back = runner.stop_distance >= 0
