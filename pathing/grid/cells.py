@@ -148,10 +148,10 @@ class Cells:
         """Assign to a box of one of our arrays, and log the cells that really changed."""
         old = table[window(box)]
         differs = old != values
-        prices = table is not self.walls and table is not self.covered
-        opens = (prices and table is not self.costs) or bool(np.any(values < old))
+        is_cost = table is not self.walls and table is not self.covered
+        opens = (is_cost and table is not self.costs) or bool(np.any(values < old))
         old[...] = values
-        if not prices:
+        if not is_cost:
             self.blocked[window(box)] = self.walls[window(box)] | self.covered[window(box)]
         for changed in [box] if differs.all() else boxes_around(differs, box[0], box[1]):
-            self.record(Change(changed, opens, prices))
+            self.record(Change(changed, opens, is_cost))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from ..checks import TerrainKey
 from .cells import Cells, Change, area, bands, window
 from .kernels.costmap import Box, Costmap, pack_walls
-
-TerrainKey = tuple[tuple[str, float], ...]  # Terrain costs, sorted by name.
 
 BAND_CELLS = 16_384  # So many are worked out in one step.
 CELLS_PER_WORK = 2  # In the scheduler's units.
@@ -78,7 +77,7 @@ class CostLayer:
         pack_walls(self.ground, change.box)
 
     def _apply_terrain_costs(self, box: Box) -> None:
-        """Where priced terrains overlap, the costliest counts."""
+        """Where terrains with costs overlap, the costliest counts."""
         cells, part = self.cells, window(box)
         override = np.zeros(cells.costs[part].shape)
         for name, cost in self.terrain_costs:

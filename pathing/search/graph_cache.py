@@ -2,13 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
-from ..checks import as_cost
+from ..checks import TerrainCosts, TerrainKey, as_terrain_costs
 from ..grid.cells import Cells
-from ..grid.cost_layer import CostLayer, TerrainKey
+from ..grid.cost_layer import CostLayer
 from ..grid.kernels.costmap import CLEAR, HAIR, NEVER, SLACK
 from ..grid.kernels.graph import NARROW
 from .nav_graph import NavGraph
@@ -50,19 +49,17 @@ class NavGraphCache:
         self._capacity = min(max(CACHED_NODES // cells.blocked.size, 2), CACHED_GRAPHS)
         self._passing: deque[NavGraph] = deque(maxlen=min(PASSING_GRAPHS, self._capacity // 2))
 
-    def get(
-        self, radius: float, terrain_costs: Mapping[str, float] | None, *, passing: bool = False
-    ) -> NavGraph:
+    def get(self, radius: float, terrain_costs: TerrainCosts, *, passing: bool = False) -> NavGraph:
         """The graph for a body. It may be behind the cells: `sync` it before use.
 
         `passing` says that the size may soon change again, so that it is not kept for long.
         """
-        prices = () if terrain_costs is None else self._terrain_key(terrain_costs)
-        key = (prices, size_class(self.cells, radius))
+        costs = as_terrain_costs(terrain_costs, self.cells.terrain)
+        key = (costs, size_class(self.cells, radius))
         nav_graph = self._alive.get(key)
         if nav_graph is None:
-            layer = self._layers.get(prices) or self._layers.setdefault(
-                prices, CostLayer(self.cells, prices)
+            layer = self._layers.get(costs) or self._layers.setdefault(
+                costs, CostLayer(self.cells, costs)
             )
             nav_graph = self._alive[key] = NavGraph(layer, key[1])
         if not passing:
@@ -72,17 +69,3 @@ class NavGraphCache:
         elif nav_graph not in self._passing:
             self._passing.append(nav_graph)
         return nav_graph
-
-    def _terrain_key(self, terrain_costs: Mapping[str, float]) -> TerrainKey:
-        if not isinstance(terrain_costs, Mapping):
-            raise ValueError(f"terrain_costs must be a dict of names and costs: {terrain_costs!r}")
-        for name in terrain_costs:
-            if name not in self.cells.terrain:
-                known = ", ".join(map(repr, self.cells.terrain)) or "none"
-                raise ValueError(
-                    f"terrain_costs names unknown terrain {name!r}; the grid has {known}"
-                )
-        return tuple(
-            (name, as_cost(cost, f"terrain_costs[{name!r}]", infinite=True))
-            for name, cost in sorted(terrain_costs.items())
-        )

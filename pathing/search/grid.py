@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..checks import Cell, Point, PointLike, as_number, as_point, as_points
+from ..checks import Cell, Point, PointLike, TerrainCosts, as_number, as_point, as_points
 from ..grid.cell_grid import CellGrid
 from ..grid.cells import Cells, locked
 from ..grid.kernels.costmap import sees
@@ -21,8 +21,6 @@ from .graph_cache import NavGraphCache
 from .kernels.query import NO_WAY, place_ends
 from .nav_graph import NavGraph
 from .path import Path
-
-TerrainCosts = Mapping[str, float] | None
 
 RANDOM_TRIES = 64  # If so many random cells are out of reach, few are within it: list them.
 
