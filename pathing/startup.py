@@ -47,15 +47,16 @@ def start_top_down() -> None:
 def warm_up(
     progress: Callable[[int, int], object] | None = None, *, game: str = "top_down"
 ) -> None:
-    """Compile a game's kernels, or load them from the cache on disk, so that play never stalls.
+    """Get the fast code ready, so that play never pauses for it.
 
-    Compiling happens once per machine, on several cores. Each navigation does this for the parts
-    that every game needs. Call it yourself first to show a loading screen, and to have all of them.
+    The first call on a machine compiles it, which takes some seconds. Later ones load it from disk.
+    A navigation does this by itself for the parts that every game needs. Call it first to show a
+    loading screen, and to have all the parts.
 
     Args:
-        progress: Gets `(done, total)` before the first kernel and after each.
-        game: `"top_down"` for `Navigation` and `Grid`, `"side_view"` for `PlatformNavigation`,
-            or `"turn_based"` for `Board`.
+        progress: A function that is called with `(done, total)` at the start and after each part.
+        game: `"top_down"` for `Navigation` and `Grid`, `"side_view"` for `PlatformNavigation`, or
+            `"turn_based"` for `Board`.
     """
     if game not in list(GAMES):
         raise ValueError(f"game must be one of {list(GAMES)}, not {game!r}")

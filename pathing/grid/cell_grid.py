@@ -26,7 +26,15 @@ from .links import Course, Link
 
 
 class Node(NamedTuple):
-    """A snapshot of one cell."""
+    """What one cell held when `Grid.node` was called.
+
+    Attributes:
+        cell: Its `(column, row)`.
+        index: Its number, as `Grid.index_of` gives.
+        center: The point at its middle.
+        walkable: Whether it is open.
+        cost: How costly it is to cross. Ordinary ground costs 1.
+    """
 
     cell: Cell
     index: int  # type: ignore[assignment]
@@ -62,51 +70,59 @@ class CellGrid:
 
     @property
     def origin(self) -> Point:
-        """The bottom-left corner, in the world."""
+        """The point at the grid's bottom-left corner."""
         return self._cells.origin
 
     @property
     def cell_size(self) -> float:
+        """The width and height of a cell, in pixels."""
         return self._cells.cell_size
 
     @property
     def columns(self) -> int:
+        """How many cells wide it is."""
         return self._cells.width - 2
 
     @property
     def rows(self) -> int:
+        """How many cells high it is."""
         return self._cells.height - 2
 
     @property
     def diagonals(self) -> str:
+        """The rule for diagonal steps that it was made with."""
         return DIAGONAL_RULES[self._cells.rule]
 
     @property
     def version(self) -> int:
-        """Goes up with every edit that changes something."""
+        """A number that goes up with every edit that changes something."""
         return self._cells.current().version
 
     @property
     def blocked(self) -> NDArray[np.bool_]:
-        """A read-only, live `[row, column]` view."""
+        """An array that is true for each wall. It is read-only, and follows edits."""
         return _read_only(self._cells.current().blocked)
 
     @property
     def costs(self) -> NDArray[np.float64]:
-        """A read-only, live `[row, column]` view."""
+        """An array of each cell's cost. It is read-only, and follows edits."""
         return _read_only(self._cells.costs)
 
     @property
     def terrain(self) -> dict[str, NDArray[np.bool_]]:
-        """Read-only, live `[row, column]` views, by name."""
+        """A dict with an array for each named terrain. They are read-only, and follow edits."""
         return {name: _read_only(table) for name, table in self._cells.terrain.items()}
 
     @property
     def links(self) -> tuple[Link, ...]:
+        """Its links, each a `Link`."""
         return tuple(self._cells.links)
 
     def cell_at(self, point: PointLike) -> Cell | None:
-        """The cell that holds a point, or `None` outside the grid."""
+        """The cell that holds a point, or `None` outside the grid.
+
+        A point on a border belongs to the cell on its right, or above it.
+        """
         (x, y), (left, bottom) = as_point(point, "point"), self.origin
         column, row = (
             math.floor((x - left) / self.cell_size),
@@ -115,6 +131,7 @@ class CellGrid:
         return (column, row) if 0 <= column < self.columns and 0 <= row < self.rows else None
 
     def center_of(self, cell: Cell) -> Point:
+        """The point at the middle of a cell."""
         (column, row), (left, bottom) = as_cell(cell, "cell"), self.origin
         return left + (column + 0.5) * self.cell_size, bottom + (row + 0.5) * self.cell_size
 
@@ -124,14 +141,17 @@ class CellGrid:
         return row * self.columns + column
 
     def cell_of(self, index: int) -> Cell:
+        """The cell that has this `index`."""
         row, column = divmod(index, self.columns)
         return self._check_cell((column, row))
 
     def is_walkable(self, point: PointLike) -> bool:
+        """Whether a point is in an open cell."""
         cell = self.cell_at(point)
         return cell is not None and not self._cells.current().blocked[cell[1] + 1, cell[0] + 1]
 
     def node(self, cell: Cell) -> Node:
+        """A `Node` that describes a cell."""
         column, row = cell = self._check_cell(cell)
         walkable = not self._cells.current().blocked[row + 1, column + 1]
         cost = float(self._cells.costs[row + 1, column + 1])
@@ -139,7 +159,7 @@ class CellGrid:
 
     @locked
     def set_blocked(self, cell: Cell, blocked: bool = True, *, size: Cell | None = None) -> None:
-        """Close or open a cell, or a rectangle of `size` cells with that one at its bottom left."""
+        """Make a cell a wall, or open it with `blocked=False`."""
         cells, blocked = self._cells, bool(blocked)
         box = self._box(cell, size)
         if size is not None:
@@ -151,14 +171,14 @@ class CellGrid:
 
     @locked
     def set_cost(self, cell: Cell, cost: float, *, size: Cell | None = None) -> None:
-        """Price a cell or a rectangle."""
+        """Set the `cost` of a cell. At 2, crossing it counts as twice as far."""
         self._cells.write(self._cells.costs, self._box(cell, size), as_cost(cost, "cost"))
 
     @locked
     def set_terrain(
         self, cell: Cell, name: str, present: bool = True, *, size: Cell | None = None
     ) -> None:
-        """Put named terrain on a cell or a rectangle, or take it off."""
+        """Put the terrain called `name` on a cell, or take it off with `present=False`."""
         box = self._box(cell, size)
         self._cells.write(self._terrain_table(_checked_name(name)), box, bool(present))
 
@@ -171,7 +191,10 @@ class CellGrid:
         costs: ArrayLike | None = None,
         terrain: Mapping[str, ArrayLike] | None = None,
     ) -> None:
-        """Write arrays with `cell` at their bottom left. Only cells that differ count as edits."""
+        """Write whole arrays of `blocked`, `costs` or `terrain`, with `cell` at their bottom left.
+
+        Only the cells that differ count as edits.
+        """
         cells = self._cells
         writes: list[tuple[Any, NDArray[Any]]] = list(_checked_terrain(terrain, None).items())
         if blocked is not None:
@@ -194,7 +217,14 @@ class CellGrid:
         bidirectional: bool = True,
         data: Any = None,
     ) -> Link:
-        """Join two points with a teleporter, stairs or a one-way drop from `a` to `b`."""
+        """Join two points with a teleporter, stairs or a drop, and return the `Link`.
+
+        Args:
+            a, b: Its start and its end. Both must be in open cells.
+            cost: What crossing it costs, as the pixels of ordinary ground that would cost the same.
+            bidirectional: With `False` it goes only from `a` to `b`.
+            data: Anything that your game wants to keep with it.
+        """
         start, end = as_point(a, "a"), as_point(b, "b")
         for name, point in (("a", start), ("b", end)):
             if not self.is_walkable(point):

@@ -16,11 +16,13 @@ class Course(NamedTuple):
 
 
 class Link:
-    """A teleporter, stairs or a drop between two points. `Grid.add_link` makes one.
+    """A teleporter, stairs or a one-way drop. `add_link` of a `Grid` or a `Board` makes one.
+
+    On a board its ends are tiles, and its cost is in moves.
 
     Attributes:
-        data: Anything that the game wants to keep with it. For a link drawn in Tiled, a dict of
-            its object's properties.
+        data: Anything that your game wants to keep with it. For a link drawn in Tiled, this is a
+            dict of its object's properties.
     """
 
     def __init__(self, links: "LinkSet", id: int, course: Course, data: Any) -> None:
@@ -35,19 +37,22 @@ class Link:
 
     @property
     def start(self) -> Point:
+        """The point where it is entered."""
         return self._course.start
 
     @property
     def end(self) -> Point:
+        """The point where it comes out."""
         return self._course.end
 
     @property
     def cost(self) -> float:
-        """In world units, like the cost of a walk."""
+        """What crossing it costs, as the pixels of ordinary ground that would cost the same."""
         return self._course.cost
 
     @property
     def bidirectional(self) -> bool:
+        """Whether it can also be crossed from its end to its start."""
         return self._course.bidirectional
 
     @property

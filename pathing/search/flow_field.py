@@ -19,7 +19,7 @@ SLICE = 2048  # Nodes to expand between looks at whether a point has been reache
 
 
 class FlowField:
-    """`Grid.flow_field` makes one. It follows edits to its grid: the next read sees them."""
+    """The way from every cell to the nearest goal. `Grid.flow_field` makes it. It follows edits."""
 
     def __init__(
         self, nav_graph: NavGraph, finder: PathFinder, goals: list[Point], radius: float, lazy: bool
@@ -61,14 +61,14 @@ class FlowField:
 
     @locked
     def cost_at(self, point: PointLike) -> float:
-        """The cost from a point's cell to the nearest goal's; infinite where there is no way."""
+        """The cost of walking from a point's cell to the nearest goal's, or `math.inf`."""
         node = self._cover(as_point(point, "point"))
         return float(self._field.distances[node]) * self._cells.cell_size
 
     def direction_at(self, point: PointLike) -> Point:
-        """The unit vector, at any angle, to walk along from a point.
+        """The way to walk from a point, as an `(x, y)` of length 1.
 
-        It is `(0, 0)` on a goal, on the entrance of a link to take, and where there is no way.
+        It is `(0, 0)` on a goal, at the start of a link to take, and where there is no way.
         """
         path = self._path(as_point(point, "point"), True, LOOK_AHEAD)
         if path is None or len(path) < 2 or 0 in path.links:
@@ -78,7 +78,7 @@ class FlowField:
         return ((next_x - x) / length, (next_y - y) / length) if length else (0.0, 0.0)
 
     def path_from(self, point: PointLike, *, smooth: bool = True) -> Path | None:
-        """The path from a point to the nearest goal, or `None` where there is no way."""
+        """The `Path` from a point to the nearest goal, or `None`. `smooth` is as for `Grid`."""
         return self._path(as_point(point, "point"), bool(smooth), UNLIMITED)
 
     @locked

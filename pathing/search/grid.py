@@ -34,22 +34,33 @@ class SearchState(NamedTuple):
 
 
 class Grid(CellGrid):
-    """A map of open and blocked cells, in world coordinates with y up.
+    """A map of open and blocked cells that finds paths. It needs neither Arcade nor a window.
 
     >>> grid = Grid([[0, 0, 0], [1, 1, 0], [0, 0, 0]], cell_size=32)
     >>> grid.find_path((16, 16), (16, 80), smooth=False).length
     192.0
 
-    Queries take the `radius` of a round body, and `terrain_costs`, which prices named terrain
-    for it: a finite cost opens that ground even where it is blocked, and `math.inf` forbids it.
+    A query sees every edit made before it. A grid can be copied, pickled, and shared between
+    threads, which take turns.
 
     Args:
-        blocked: Any 2-D array, indexed `[row, column]`, with row 0 at the bottom.
-        costs: How costly each cell is to walk, per unit of length. The default is 1.
-        origin: The bottom-left corner.
-        diagonals: When a step may be diagonal: with both cells beside it `"clear"`, with
-            `"one_side"` open, `"always"` or `"never"`. A body with a radius never cuts a corner.
-        terrain: A mask for each named kind of ground.
+        blocked: A 2-D array or list that is true for each wall. Row 0 is at the bottom. It is
+            copied, as are the other arrays.
+        costs: How costly each cell is to cross. At 2, it counts as twice as far. The default is 1.
+        origin: The point at the bottom-left corner.
+        cell_size: The width and height of a cell, in pixels.
+        diagonals: When a step may be diagonal. `"clear"`: if both cells beside it are open.
+            `"one_side"`: if one is. `"always"`. `"never"`: paths keep to rows and columns. A body
+            with a radius never cuts a corner.
+        terrain: A dict of names, such as `"water"`, each with an array that is true where it lies.
+
+    Shared:
+        radius: The radius of the round body that is to travel, in pixels.
+        terrain_costs: That body's own cost for each named terrain, such as `{"water": 2}`. A number
+            opens that terrain even if it is blocked. `math.inf` forbids it.
+        smooth: Straighten the path, so that it runs at any angle. With `False` it lists the centre
+            of every cell on the cheapest way.
+        size: Edit a rectangle of this many `(columns, rows)`, with `cell` at its bottom left.
     """
 
     def __init__(
@@ -97,7 +108,7 @@ class Grid(CellGrid):
         return latest
 
     def neighbors(self, cell: Cell) -> list[Cell]:
-        """The open cells that are one step from this one, under the diagonal rule."""
+        """A list of the open cells that are one step from a cell."""
         column, row = self._check_cell(cell)
         is_open = ~self._cells.current().blocked[row + 1 + STEP_Y, column + 1 + STEP_X]
         moves = ALLOWED[self._cells.rule, np.packbits(is_open, bitorder="little")[0]]
@@ -114,13 +125,13 @@ class Grid(CellGrid):
         partial: bool = False,
         terrain_costs: TerrainCosts = None,
     ) -> Path | None:
-        """The way from one point to another, or `None` when there is none.
+        """The `Path` from `start` to `goal`, or `None` if there is no way.
+
+        If the goal is too near a wall for the body, a smooth path ends at the nearest place where
+        the body fits. A start or a goal inside a wall gives `None`.
 
         Args:
-            smooth: Gives a taut path at any angle that keeps `radius` clear. If the goal is too
-                near a wall for the body, it ends where the body fits and covers the goal.
-                With `False` it is the cheapest path over cell centres, every cell listed.
-            partial: If the goal cannot be reached, ends at the reachable place nearest it.
+            partial: If there is no way, give the path to the nearest place that can be reached.
         """
         ends = as_point(start, "start"), as_point(goal, "goal")
         with self._cells.lock:  # As `locked` does, less a call that would slow a short query.
@@ -136,14 +147,14 @@ class Grid(CellGrid):
         smooth: bool = True,
         terrain_costs: TerrainCosts = None,
     ) -> Path | None:
-        """The path to whichever goal is cheapest to reach, or `None` if none can be."""
+        """The `Path` from `start` to the cheapest to reach of some `goals`, or `None`."""
         start = as_point(start, "start")
         return self._field(goals, radius, terrain_costs, lazy=True).path_from(start, smooth=smooth)
 
     def flow_field(
         self, goals: Iterable[PointLike], *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> FlowField:
-        """The cost and direction to the nearest goal, from everywhere."""
+        """A `FlowField`, which knows the way from everywhere to the nearest of some `goals`."""
         return self._field(goals, radius, terrain_costs, lazy=False)
 
     @locked
@@ -158,7 +169,10 @@ class Grid(CellGrid):
     def has_line_of_sight(
         self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> bool:
-        """Whether a body can go straight from `a` to `b`. Touching a wall is allowed."""
+        """Whether a body can go straight from `a` to `b`.
+
+        It may touch a wall on the way. Costs and links do not count.
+        """
         a, b = as_point(a, "a"), as_point(b, "b")
         radius = self._cells.current().check_radius(radius)
         layer = self._nav_graphs.get(0, terrain_costs).layer
@@ -169,7 +183,7 @@ class Grid(CellGrid):
     def is_reachable(
         self, a: PointLike, b: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> bool:
-        """Whether `find_path` would find a way. It takes no search."""
+        """Whether there is a way from `a` to `b`. This is much quicker than finding the path."""
         ends = as_point(a, "a"), as_point(b, "b")
         nav_graph, radius = self._nav_graph(radius, terrain_costs)
         return place_ends(nav_graph.graph, self._finder.query, ends, radius, True, False) != NO_WAY
@@ -183,7 +197,11 @@ class Grid(CellGrid):
         radius: float = 0,
         terrain_costs: TerrainCosts = None,
     ) -> dict[Cell, float]:
-        """Every cell that can be reached for at most `budget`, with its cost."""
+        """A dict of the cells that can be reached from `start`, each with its cost.
+
+        Args:
+            budget: The most that the walk may cost, in pixels of ordinary ground.
+        """
         start, budget = (
             as_point(start, "start"),
             as_number(budget, "budget", zero=True, infinite=True),
@@ -207,7 +225,7 @@ class Grid(CellGrid):
     def nearest_walkable(
         self, point: PointLike, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> Point | None:
-        """The nearest place where a body fits: the point itself if it does. `None` if nowhere."""
+        """The nearest place to a point where a body fits, or `None` if it fits nowhere."""
         point = as_point(point, "point")
         nav_graph, radius = self._nav_graph(radius, terrain_costs)
         found, place = find_footing(nav_graph.graph, point, radius)
@@ -223,9 +241,12 @@ class Grid(CellGrid):
         radius: float = 0,
         terrain_costs: TerrainCosts = None,
     ) -> Point | None:
-        """A random place that can be reached from `start` for a cost of at most `within`.
+        """A random place that can be reached from `start`. `None` if the body does not fit there.
 
-        Each cell is equally likely. `None` means that the body does not fit at `start`.
+        Args:
+            within: The most that the walk may cost, in pixels of ordinary ground. Each cell in
+                reach is equally likely.
+            seed: A number or a `random.Random`, to make the choice repeatable.
         """
         start, within = (
             as_point(start, "start"),
@@ -246,7 +267,10 @@ class Grid(CellGrid):
     def regions(
         self, *, radius: float = 0, terrain_costs: TerrainCosts = None
     ) -> NDArray[np.int32]:
-        """A number for each cell, shared by those joined on foot; 0 where the body cannot stand."""
+        """An array with the same number in all cells that are joined on foot.
+
+        It is 0 where the body cannot stand.
+        """
         labels = self._nav_graph(radius, terrain_costs)[0].regions()
         return labels.reshape(self._cells.blocked.shape)[1:-1, 1:-1]
 

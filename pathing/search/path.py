@@ -13,14 +13,14 @@ NO_LINKS: Mapping[int, Link] = MappingProxyType({})
 
 
 class Path:
-    """Waypoints in world coordinates. Iterating or indexing gives plain `(x, y)` tuples.
+    """The waypoints of a path. Use it like a list of `(x, y)` points.
 
     Attributes:
-        points: The waypoints, as an `(n, 2)` array.
-        length: The distance walked. Links add nothing to it.
-        cost: Each stretch's length times its ground's cost, plus the costs of links.
-        complete: False for a partial path, which ends short of the goal.
-        links: The link for each segment that is one. Segment `i` leaves `points[i]`.
+        points: The waypoints, as an array with a row for each.
+        length: The pixels walked. Links add nothing to it.
+        cost: Each stretch's length times the cost of its ground, plus the costs of its links.
+        complete: `False` for a partial path, which ends short of the goal.
+        links: A dict of the links that it takes. The key `i` is for the step from `points[i]`.
     """
 
     __slots__ = ("complete", "cost", "length", "links", "points")
@@ -40,6 +40,7 @@ class Path:
         self.links = links
 
     def copy(self) -> "Path":
+        """A path with its own `points`, which you may change."""
         return Path(self.points.copy(), self.length, self.cost, self.complete, self.links)
 
     def __len__(self) -> int:

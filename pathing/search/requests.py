@@ -46,7 +46,13 @@ class Question(NamedTuple):
 
 
 class PathRequest:
-    """A promise of a path. Once `done`, `path` holds it, or `None` if there is no way."""
+    """A path that has been asked for. `PathService.request` makes it.
+
+    Attributes:
+        done: Whether the answer has come.
+        path: Once it is done, the `Path`, or `None` if there is no way.
+        cancelled: Whether `cancel` was called.
+    """
 
     __slots__ = ("cancelled", "done", "path")
 

@@ -13,10 +13,19 @@ DEFAULT_BUDGET = 200_000  # About two milliseconds.
 
 
 class PathService:
-    """Answers requests over as many updates as they need, and starves none.
+    """Finds paths a little at a time, so that a long search never makes a slow frame.
+
+    Every request gets its answer. A search that an edit interrupts starts again, twice at most.
+    After that it goes on and checks its result, so it may miss a shortcut that opened meanwhile.
 
     Args:
-        budget: The work of one update, in cells of a flow field.
+        grid: The `Grid` to search.
+        budget: How much work one `update` does. The default takes about two milliseconds. It counts
+            work rather than time, so that the same inputs give the same run on any machine.
+
+    Attributes:
+        work: How much work the last update did. It may go a little past the budget.
+        search_milliseconds: How long the last update that had any work took.
     """
 
     def __init__(self, grid: Grid, *, budget: int = DEFAULT_BUDGET) -> None:
@@ -29,11 +38,12 @@ class PathService:
 
     @property
     def grid(self) -> Grid:
+        """The grid that it searches."""
         return self._queue.grid
 
     @property
     def budget(self) -> int:
-        """The work of one update, in cells of a flow field. It can be set."""
+        """How much work one `update` does. You can set it."""
         return self._budget
 
     @budget.setter
@@ -54,7 +64,11 @@ class PathService:
         partial: bool = False,
         terrain_costs: TerrainCosts = None,
     ) -> PathRequest:
-        """Ask for what `Grid.find_path` gives. Asking again, with no edit since, is free."""
+        """Ask for a path, and get a `PathRequest` that `update` will answer.
+
+        `start`, `goal`, `radius`, `partial` and `terrain_costs` are as for `Grid.find_path`. If the
+        grid has not changed, asking the same again is answered at once.
+        """
         cells, nav_graphs, _ = search_state(self.grid)
         ends = as_point(start, "start"), as_point(goal, "goal")
         radius = cells.check_radius(radius)
@@ -73,7 +87,7 @@ class PathService:
         self.search_milliseconds = (time.perf_counter() - began) * 1000
 
     def visited_points(self) -> NDArray[np.float64]:
-        """The places that the latest search reached, as an `(n, 2)` array."""
+        """The places that the latest search looked at, as an array with a row for each."""
         return self._queue.visited_points()
 
 
