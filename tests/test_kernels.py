@@ -109,7 +109,7 @@ def test_it_runs_with_nowhere_to_write_and_with_the_games_own_compiling_off(tmp_
 
 @pytest.mark.skipif(not workers.spare_cores(), reason="workers need a second core")
 def test_a_worker_compiles_for_a_copy_inside_a_game_and_runs_none_of_its_code(tmp_path):
-    shutil.copytree(ROOT / "pathing", tmp_path / "mygame/pathing")
+    shutil.copytree(ROOT / "pathing", tmp_path / "mygame/pathing", copy_function=shutil.copyfile)
     (tmp_path / "mygame/__init__.py").write_text("open('starts', 'a').write('x')")
     code = """if True:
         import threading
