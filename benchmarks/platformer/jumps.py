@@ -119,6 +119,7 @@ class Referee:
                 break
         else:
             self.counts["timed out"] += 1
+            self._meant = None  # It is about to be put elsewhere, perhaps in mid-jump.
         x, y = self.track[-1]
         return (
             abs(x - place[0]) <= 2 * self.speed + 15 * ("offset" in self.habit)
