@@ -82,7 +82,15 @@ def ferry(lift_speed, rise=0):
 @pytest.mark.parametrize("body", ["slime", "tall robot"])
 @pytest.mark.parametrize(
     ("lift_speed", "rise", "speed", "jump_speed"),
-    [(1, 0, 2, 0), (2, 0, 3, 0), (2.5, 0, 2, 14), (5, 0, 2, 14), (2, 0.25, 3, 0), (3, 1, 3, 14)],
+    [
+        (1, 0, 2, 0),
+        (2, 0, 3, 0),
+        (2.5, 0, 2, 14),
+        (5, 0, 2, 14),
+        (2, 0.25, 3, 0),
+        (3, 1, 3, 14),
+        (5, 1, 5, 20),
+    ],
 )
 def test_a_slow_agent_crosses_on_a_ferrys_first_trip(body, lift_speed, rise, speed, jump_speed):
     game = ferry(lift_speed, rise)

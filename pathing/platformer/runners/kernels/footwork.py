@@ -23,7 +23,16 @@ from ...engine.kernels.world import (
     lift_of,
     motion_of,
 )
-from ...moves.kernels.moves import JUMP, WALK, copy_move, key_toward, play_frame, set_move, steer
+from ...moves.kernels.moves import (
+    JUMP,
+    WALK,
+    copy_move,
+    is_crushed,
+    key_toward,
+    play_frame,
+    set_move,
+    steer,
+)
 from ...moves.kernels.survey import HOVER, ROUGHNESS, touching_at
 from .goals import Goal
 from .rehearsal import OFF_GRAPH, begin_best, consider, consider_anything, is_in_danger
@@ -230,6 +239,16 @@ def leave_hazard(pack: Pack, runner: Runner) -> bool:
 
 
 @helper
+def _keeps_up(pack: Pack, runner: Runner) -> bool:
+    """Whether `pack.trial` only slipped off a slanting lift, which a rider prevents by walking."""
+    world, lift = pack.world, lift_of(pack.world, runner.body.ground)
+    if lift == NONE or not runner.waited or is_harmed(pack.trial) or is_crushed(world, pack.trial):
+        return False
+    _, _, vx, vy = motion_of(world, lift)
+    return vy != 0 and 0 < abs(vx) <= pack.graphs[runner.graph].abilities.speed
+
+
+@helper
 def watch_movers(pack: Pack, runner: Runner) -> bool:
     """Halt for a lift or a hazard that is about to cross its walk. True if it has to dodge one."""
     world, graph, trial = pack.world, pack.graphs[runner.graph], pack.trial
@@ -242,7 +261,7 @@ def watch_movers(pack: Pack, runner: Runner) -> bool:
     runner.watch_in = WATCH_FRAMES
     for aim in (intent, math.nan):
         copy_body(runner.body, trial)
-        is_safe = not is_in_danger(world, graph, trial, aim, WATCH_AHEAD)
+        is_safe = not is_in_danger(world, graph, trial, aim, WATCH_AHEAD) or _keeps_up(pack, runner)
         world.time = 0
         if is_safe:
             runner.halted = math.isnan(aim) and not math.isnan(intent)
