@@ -6,6 +6,7 @@ from .jit import compile_kernels
 
 
 def _import_top_down() -> tuple[str, ...]:
+    from .crowd.edits.kernels import reviewing  # noqa: F401
     from .crowd.kernels import marching, stepping  # noqa: F401  These import all the rest.
     from .grid.kernels import building, escorting, places  # noqa: F401
     from .search.kernels import escape, landmarks  # noqa: F401

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..grid.cells import Change
 from ..grid.cost_layer import TerrainKey, TollLayer
 from ..search.nav_graph import NavGraph
-from .kernels.state import GROUND, HOLDING, WALKING
+from .kernels.state import GROUND, WALKING
 from .kernels.tuning import WAITING_TIME
 from .table import AgentTable
 
@@ -61,10 +61,8 @@ class Detours:
     def _barred_nodes(self, nav_graph: NavGraph, team: int) -> NDArray[np.intp]:
         """The cells whose middles one of the team cannot stand on, and those that hold a centre."""
         agents, cells, count = self._table.agents, nav_graph.cells, len(self._table.records)
-        activity, teams = agents.activity[:count], agents.team[:count]
-        stands = (activity != WALKING) | (agents.stall_time[:count] > WAITING_TIME)
-        is_rival = (teams != team) & (teams != 0) & (team != 0)
-        bars = ((activity == HOLDING) | (is_rival & stands)) & (agents.layer[:count] == GROUND)
+        stands = (agents.activity[:count] != WALKING) | (agents.stall_time[:count] > WAITING_TIME)
+        bars = self._table.bars(team, stands) & (agents.layer[:count] == GROUND)
         centres = (
             (agents.position[:count][bars] - complex(*cells.origin)) / cells.cell_size + 1 + 1j
         )

@@ -18,7 +18,18 @@ from .table import AgentTable
 
 Places = NDArray[np.complex128]
 
-BY_MEMBER = "slots offsets places legs guided to_go least_to_go farthest wasted".split()  # noqa: SIM905
+# The arrays of a `Formation` that have an entry for each member.
+BY_MEMBER = (
+    "slots",
+    "offsets",
+    "places",
+    "legs",
+    "guided",
+    "to_go",
+    "least_to_go",
+    "farthest",
+    "wasted",
+)
 SLACK = 0.99  # Of a radius, since a path grazes its corners.
 GUIDING_INTERVAL = 0.06  # Seconds. It is under `NEW_ROUTE_TIME`, so that no stretch goes stale.
 

@@ -40,12 +40,13 @@ from .nearest import Chooser
 from .records import AgentRecord, Goal, Target
 from .reviews import Reviews
 from .shared_field import SharedField
+from .strolls import Strolls
 from .table import LONGEST_STRETCH, AgentTable
 
 FIELD_ROUTE_ROWS = 8  # `reserve_route` gives twice that: the stretch read off a field fits.
 PLANS_PER_UPDATE = 128  # More than the service answers in one, at its usual budget.
-# In the scheduler's units: making a request, picking and giving a goal, and the making of an edit.
-PLAN_WORK, ORDER_WORK, EDIT_WORK = 400, 1200, 3000
+# In the scheduler's units: making a request, and the making of an edit.
+PLAN_WORK, EDIT_WORK = 400, 3000
 IMPROVEMENTS = 16  # While so many wait for a plan, only one an update looks for a better way.
 
 
@@ -63,7 +64,7 @@ class Planner:
         self._marches = Marches(table, self._queue, self.goals)
         self.chooser = Chooser(table, self._queue, self.goals)
         self._sky: Grid | None = None
-        self._stroll_work = 0  # In this update.
+        self.strolls = Strolls(table, self.service)
 
     @property
     def grid(self) -> Grid:
@@ -98,14 +99,6 @@ class Planner:
     def _charge(self, work: int) -> None:
         """Take work that was done outside the service out of this update's budget."""
         self._queue.scheduler.charge(work)
-
-    def has_time_to_stroll(self) -> bool:
-        """Picking walks may take half of an update's budget, whatever else there is to do."""
-        return self._stroll_work <= self.service.budget // 2
-
-    def charge_stroll(self, work: int) -> None:
-        self._stroll_work += ORDER_WORK + work
-        self._charge(ORDER_WORK + work)
 
     def go_to(self, record: AgentRecord, point: Point, stop_distance: float = 0.0) -> None:
         """A goal near the last one is taken in stride, so a target may be set every tick."""
@@ -332,7 +325,7 @@ class Planner:
         return aim.real, aim.imag
 
     def update(self, dt: float) -> None:
-        self._stroll_work = 0
+        self.strolls.renew_budget()
         self.goals.follow_targets(dt)
         for changes in self._detours.update(dt):
             self._queue.forget_answers()

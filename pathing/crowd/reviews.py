@@ -2,7 +2,7 @@
 
 from ..grid.cells import Cells, Change
 from ..grid.kernels.costmap import Box
-from .kernels.routes import ANY_LINK, Area, flag_near, review_routes
+from .edits.kernels.reviewing import ANY_LINK, Area, flag_near, review_routes
 from .kernels.state import NONE
 from .table import AgentTable
 

@@ -142,14 +142,19 @@ class AgentTable:
         position = (self.agents.position if on_ground else self.agents.exit).item(record.slot)
         return position.real, position.imag
 
+    def bars(self, team: int, stands: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """By slot, who bars a team's way: all who hold, and its rivals where `stands` is true."""
+        count = len(self.records)
+        teams = self.agents.team[:count]
+        is_rival = (teams != team) & (teams != 0) & (team != 0)
+        return (self.agents.activity[:count] == state.HOLDING) | (is_rival & stands)
+
     def is_covered(self, record: AgentRecord, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
         """For each place, whether one that this agent cannot pass or move stands on it."""
         if not self.has_solids:
             return np.zeros(len(places), bool)
         agents, count, slot = self.agents, len(self.records), record.slot
-        activity, teams = agents.activity[:count], agents.team[:count]
-        is_rival = (teams != teams[slot]) & (teams != 0) & (teams[slot] != 0)
-        stays = (activity == state.HOLDING) | (is_rival & (activity != state.WALKING))
+        stays = self.bars(agents.team.item(slot), agents.activity[:count] != state.WALKING)
         others = np.flatnonzero(stays & (agents.layer[:count] == agents.layer[slot]))
         gaps = np.abs(places[:, None] - agents.position[others]) - agents.radius[others]
         return (gaps < agents.radius[slot]).any(axis=1)

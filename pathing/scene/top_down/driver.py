@@ -1,6 +1,5 @@
 """Carries out one top-down agent's orders, on its slot in the crowd."""
 
-import cmath
 import math
 from collections.abc import Collection, Hashable
 from functools import partial
@@ -17,7 +16,6 @@ from ...crowd.records import AgentRecord
 from ...grid.cell_grid import cells_of
 from ...grid.kernels.costmap import sees
 from ...grid.kernels.escorting import place_beside
-from ...grid.kernels.places import stroll
 from ...grid.links import Link
 from ...search.grid import Grid
 from ..agents.driver import Clock, Driver
@@ -41,7 +39,6 @@ EVENT_BITS = dict(
         strict=True,
     )
 )
-STROLL_TRIES = 4  # A random walk may end where it began. After these, it waits for a new thought.
 TAKEN_RANGE = 4  # Body lengths from a goal within which it sees who stands there.
 LEAST_RADIUS = 0.01  # In cells. Walls can only hold back a body with some size.
 
@@ -293,37 +290,8 @@ class CrowdDriver(Driver):
         return None if place == here else (place.real, place.imag)
 
     def random_point(self, distance: float, around: Point | None = None) -> Point | None:
-        """The end of a random walk, as a flood of all that is in reach would cost far more."""
-        if not self.planner.has_time_to_stroll():
-            return None  # It tries again at its next thought.
-        here, dice, grid = self.position, self.clock.random, self.grid
-        if around is None and distance > (grid.columns + grid.rows) * grid.cell_size:
-            self.planner.charge_stroll(0)
-            return grid.random_point(
-                here, seed=dice, radius=self.radius, terrain_costs=self.record.terrain_costs
-            )
-        # One that is at home keeps a little inside the rim, as others may push it.
-        reach = distance - min(2 * self.radius, distance / 4) if around else math.inf
-        is_away = around is not None and math.dist(here, around) > reach
-        start = around if around and is_away else here
-        self.record.nav_graph.sync()
-        for _ in range(STROLL_TRIES):
-            length = distance * math.sqrt(dice.random())  # As for places picked evenly in a disc.
-            graph, seed = self.record.nav_graph.graph, dice.getrandbits(31)
-            before = graph.work
-            found, point = stroll(graph, start, self.radius, length, around or here, reach, seed)
-            self.planner.charge_stroll(graph.work - before)
-            is_inside = math.dist(point, around or here) <= min(reach, distance)
-            if not (found and is_inside and math.dist(point, here) > grid.cell_size / 4):
-                # The cells are too large for so short a walk, so it goes straight.
-                end = complex(*(around or here)) + cmath.rect(
-                    min(length, reach), dice.uniform(0, math.tau)
-                )
-                point = end.real, end.imag
-                found = sees(graph.costmap, start, point, self.radius)
-            if found:
-                return point
-        return around if is_away else None
+        here, dice = self.position, self.clock.random
+        return self.planner.strolls.pick(self.record, self.grid, here, distance, around, dice)
 
     def body_lengths(self, count: int) -> float:
         """Whole cells, so that agents of much the same size come to the same distance."""

@@ -1,0 +1,1 @@
+"""What an edit of the grid means for agents. `crowd/reviews.py` runs these kernels."""
