@@ -60,6 +60,15 @@ class Board:
         origin: The board's bottom-left corner, in pixels. The default is `(0, 0)`.
         tile_size: In pixels, the distance between the centres of two tiles that share a side, or
             else a tile's `(width, height)`. The default is 1.
+
+    Shared:
+        occupied: Tiles that cannot be entered, such as those of enemies. One may be the start, or
+            the goal of a path. The default is none.
+        passable: Tiles that can be crossed but not stopped on, such as those of friends, even if
+            they are in `occupied` too. The default is none.
+        terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
+            replaces the tile's cost, and opens that terrain even where it is blocked. `math.inf`
+            forbids it. By default the unit has no costs of its own.
     """
 
     def __init__(
@@ -216,9 +225,6 @@ class Board:
 
         Args:
             tile: Its `(column, row)`. It may be blocked itself.
-            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
-                replaces the tile's cost, and opens that terrain even where it is blocked.
-                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
             tiles = self._current()
@@ -243,13 +249,6 @@ class Board:
         Args:
             start: The tile where the unit stands. It can be left even if it is blocked.
             goal: The tile to go to.
-            occupied: Tiles that cannot be entered, such as those of enemies. One may be the start,
-                or the goal.
-            passable: Tiles that can be crossed but not stopped on, such as those of friends, even
-                if they are in `occupied` too. Both are empty by default.
-            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
-                replaces the tile's cost, and opens that terrain even where it is blocked.
-                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
             tiles = self._current()
@@ -275,12 +274,6 @@ class Board:
         Args:
             start: The tile where the unit stands. It is in the result, at 0.
             moves: The most that the unit can spend, or `math.inf`. A plain step costs 1.
-            occupied: Tiles that cannot be entered, such as those of enemies. One may be the start.
-            passable: Tiles that can be crossed but not stopped on, such as those of friends, even
-                if they are in `occupied` too. Both are empty by default.
-            terrain_costs: This unit's own cost for each named terrain, such as `{"water": 2}`. It
-                replaces the tile's cost, and opens that terrain even where it is blocked.
-                `math.inf` forbids it. By default the unit has no costs of its own.
         """
         with self._lock:
             tiles = self._current()
