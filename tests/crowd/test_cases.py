@@ -237,7 +237,7 @@ def test_a_sprite_killed_with_a_request_queued(mover, listen):
 @pytest.mark.parametrize("mover", ["plain", "space"])
 def test_a_crowd_gets_through_one_door(eastward, westward, mover):
     scene = scenes.door(eastward, westward, mover)
-    assert scene.run(60, lambda: scenes.all_through(scene)) < (20 if westward else 27)
+    assert scene.run(60, lambda: scenes.all_through(scene)) < (14 if westward else 27)
     assert scene.run(20, scene.all_finished) < 10
     scene.run(4)
     assert scene.agent_overlap() < 0.1
