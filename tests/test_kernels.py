@@ -1,6 +1,5 @@
 """The layer that compiles kernels, keeps them on disk and shares memory with them."""
 
-import gc
 import os
 import shutil
 import subprocess
@@ -78,12 +77,22 @@ def test_warming_up_names_the_kinds_of_game():
         pathing.warm_up(game="side-view")
 
 
-def test_warming_up_leaves_the_collector_alone(monkeypatch):
-    for name in ("set_threshold", "disable", "freeze"):
-        monkeypatch.delattr(gc, name)
-    seen = []
-    pathing.warm_up(lambda *_: seen.append(gc.isenabled()))
-    assert all(seen)
+def test_compiling_leaves_the_collector_and_numba_as_the_game_had_them(tmp_path):
+    code = """
+import gc, numba
+from pathing.grid.kernels import costmap
+
+def settings():
+    typing = numba.types.Function.get_call_type, numba.core.typing.Context.resolve_function_type
+    return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), *typing
+
+gc.set_threshold(123)
+seen = [settings()]
+pathing.jit.compile_kernels(["grid"], lambda *_: seen.append(settings()))
+assert len(seen) > 2 and len(set(seen)) == 1
+assert numba.njit(lambda count: [n**2 for n in range(count)])(3) == [0, 1, 4]
+"""
+    start(f"import pathing.jit{code}", tmp_path)
 
 
 def test_damaged_cache_files_are_compiled_again_and_good_ones_are_kept(tmp_path):

@@ -4,20 +4,17 @@ A function's annotations are its one signature, so it compiles once and never ag
 Kernels cannot allocate: without Numba's reference counting, calling a helper costs nothing.
 """
 
-from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast, get_type_hints
 
-import numba
 from numba.core import compiler, types
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin
 
 from .cache import KernelCache
+from .pipeline import Compiler, HelperLibrary, compiling
 from .spans import Span
 from .structs import numba_type
 from .workers import start_workers, take_on, wait_for
@@ -26,28 +23,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 PACKAGE = __name__.removesuffix("jit.compiler")  # A game may keep its copy inside its own package.
 KERNELS: list["Kernel"] = []
-# For closures, expressions of whole arrays, and loops over mixed tuples.
-_UNUSED_PASSES = {"inline_closure_likes", "nopython_rewrites", "literal_unroll", "find_literally"}
+# Each process must compile the helpers that its kernels call. So the game starts from one end of
+# the list, and workers from the other with these files, which share fewest. The slowest come first,
+# so that nobody waits long for the last.
+_FOR_WORKERS = ("stepping", "astar", "building", "regions", "field", "landmarks", "transitions")
 
 
 def _signature(function: Callable[..., Any]) -> Any:
     hints = get_type_hints(function, include_extras=True)
     result = numba_type(hints.pop("return"))
     return result(*map(numba_type, hints.values()))
-
-
-@contextmanager
-def _compiler_on() -> Iterator[None]:
-    """A game may turn the compiler off for its own code, but kernels cannot run uncompiled."""
-    with global_compiler_lock:
-        disabled = numba.config.DISABLE_JIT
-        if disabled:
-            numba.config.DISABLE_JIT = False
-        try:
-            yield
-        finally:
-            if disabled:
-                numba.config.DISABLE_JIT = disabled
 
 
 class Kernel(CPUDispatcher):
@@ -60,7 +45,7 @@ class Kernel(CPUDispatcher):
             "no_cfunc_wrapper": True,
             "error_model": "numpy",
         }
-        super().__init__(function, targetoptions=options)
+        super().__init__(function, targetoptions=options, pipeline_class=Compiler)
         self.name = f"{function.__module__}.{function.__name__}"
         self._cache = KernelCache(self.name)
         self.file = function.__module__.rpartition(".")[2]
@@ -80,7 +65,7 @@ class Kernel(CPUDispatcher):
             types.Array(item.element, item.dimensions, "C") if isinstance(item, Span) else item
             for item in declared.args
         )
-        with _compiler_on():
+        with compiling():
             entry_point = self.compile(declared.return_type(*arguments))
         self.disable_compile()
         return entry_point if arguments == declared.args else super().__call__
@@ -94,55 +79,19 @@ class Kernel(CPUDispatcher):
         return self.entry_point(*arguments)
 
 
-class _HelperLibrary(JITCodeLibrary):
-    """A helper is linked, optimised and turned into machine code only as a part of each kernel."""
-
-    def __init__(self, codegen: Any, name: str) -> None:
-        super().__init__(codegen, name)
-        # All that it calls, however indirectly. A callee comes before any of its callers.
-        self.callees: dict[Any, None] = {}
-
-    def add_linking_library(self, library: Any) -> None:
-        self.callees |= getattr(library, "callees", {}) | {library: None}
-
-    def own_module(self) -> Any:
-        return super()._get_module_for_linking()
-
-    def _get_module_for_linking(self) -> Any:
-        """Callers go in first, since the linker drops what nothing calls yet."""
-        module = self.own_module().clone()
-        for library in reversed(self.callees):
-            part = getattr(library, "own_module", library._get_module_for_linking)
-            module.link_in(part(), preserve=True)
-        return module
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _HelperCompiler(compiler.Compiler):
-    """Numba's own, less the passes for what helpers never use. Those take a tenth of its time."""
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [step for step in pipeline.passes if step[0].name() not in _UNUSED_PASSES]
-        pipeline.finalize()
-        return [pipeline]
-
-
 def _compile_helper(function: Callable[..., Any], inlined: bool) -> Any:
     flags, target, declared = compiler.Flags(), cpu_target.target_context, _signature(function)
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.forceinline, flags.error_model = False, inlined, "numpy"
-    library = _HelperLibrary(target.codegen(), function.__name__)
+    library = HelperLibrary(target.codegen(), function.__name__)
     result, arguments = declared.return_type, declared.args
     typing = cpu_target.typing_context
-    return compiler.compile_extra(
-        typing, target, function, arguments, result, flags, {}, library, _HelperCompiler
+    compiled = compiler.compile_extra(
+        typing, target, function, arguments, result, flags, {}, library, Compiler
     )
+    # The rest would keep some 100,000 objects alive for the collector to walk.
+    compiled.fndesc.typemap = compiled.fndesc.calltypes = None
+    return compiled._replace(type_annotation=None, metadata=None)
 
 
 def _register_helper(function: Function, inlined: bool) -> Function:
@@ -157,7 +106,10 @@ def _register_helper(function: Function, inlined: bool) -> Function:
     @lower_builtin(function, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         context.add_linking_libs([compiled().library])
-        return context.call_internal(builder, compiled().fndesc, signature, arguments)
+        invocation = builder, compiled().fndesc, signature, arguments
+        if context.enable_boundscheck:  # Nothing else in a helper can raise.
+            return context.call_internal(*invocation)
+        return context.call_internal_no_propagate(*invocation)[1]
 
     return function
 
@@ -188,9 +140,9 @@ def compile_kernels(
     or else they compile when they are first called.
     """
     chosen = [each for subject in subjects for each in KERNELS if each.subject == subject]
+    chosen.sort(key=lambda each: (*_FOR_WORKERS, each.file).index(each.file), reverse=True)
     missing = [each for each in chosen if not each.is_compiled]
     put_off = [each for each in missing if each.file in later]
-    # Workers start from the other end, as neighbours share helpers that each process must compile.
     start_workers(
         [each.name for each in missing[::-1] if each not in put_off]
         + [each.name for each in put_off]

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from pathing import LevelError, load_level
-from pathing.scene.collector import collector_held
+from pathing.collector import collector_held
 
 from ..tiled.maps import map_text, objects, save, thing
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from pathing import Grid, GridManager, Navigation, load_level
+from pathing.collector import CELL_BYTES, GARBAGE_BYTES
 from pathing.grid.cell_grid import cells_of
-from pathing.scene.collector import CELL_BYTES, GARBAGE_BYTES
 
 from .maps import write_map
 

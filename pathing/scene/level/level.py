@@ -12,6 +12,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...collector import collector_held
 from ...errors import LevelError
 from ...tiled.files import Files
 from ...tiled.limits import MAX_SCALING, MIN_SCALING
@@ -21,7 +22,6 @@ from ...tiled.marks.tags import Rules
 from ...tiled.objects import LevelObject
 from ...tiled.reading.reader import read_map
 from ...tiled.values import Color
-from ..collector import collector_held
 
 if TYPE_CHECKING:
     import arcade

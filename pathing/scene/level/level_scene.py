@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import arcade
 
+from ...collector import SPRITE_BYTES, collector_held, make_room
 from ...tiled.drawing.picture import picture_of
 from ...tiled.model import TiledMap
-from ..collector import SPRITE_BYTES, collector_held, make_room
 from .layer_sprites import LayerChange, LayerSprites
 from .tile_styles import Textures
 

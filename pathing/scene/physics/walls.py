@@ -8,11 +8,11 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
+from ...collector import collector_held
 from ...grid.cell_grid import cells_of
 from ...grid.cells import window
 from ...grid.kernels.costmap import Box
 from ...search.grid import Grid
-from ..collector import collector_held
 from ..obstacles import Obstacles
 from .doors import Doors
 from .wall_plan import DEPTH, OPEN, REACH, SOLID, Pieces, WallKinds, corners_of, near, plan_pieces

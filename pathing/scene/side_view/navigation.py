@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ...checks import PointLike, as_number, as_point
+from ...collector import collector_held
 from ...platformer.moves.abilities import FASTEST_JUMP, Numbers, as_gravity, as_speed, check_jump
 from ...platformer.runners.planner import Planner
 from ...startup import warm_up
 from ..agents.navigation import BaseNavigation
-from ..collector import collector_held
 from ..level.level import Level
 from .agent import PlatformAgent
 from .driver import EVENT_BITS, PlatformDriver, Stage

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 from ...checks import Cell, PointLike, as_number
+from ...collector import CELL_BYTES, make_room
 from ...grid.links import Link
 from ...search.grid import Grid, TerrainCosts
-from ..collector import CELL_BYTES, make_room
 from ..footprints import grid_of_sprites
 from ..level.level import Level
 from ..level.level_grid import LevelGrid

@@ -1,4 +1,4 @@
-"""When Python's cycle collector runs: not while a level is being made, but between levels."""
+"""When Python's cycle collector runs: between levels, not while a level or a kernel is made."""
 
 import gc
 from collections.abc import Iterator
