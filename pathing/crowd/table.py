@@ -56,7 +56,7 @@ class AgentTable:
             (4, capacity), np.int32
         )
         neighbours.files = np.zeros(capacity, np.uint64)
-        neighbours.places = np.zeros(capacity, complex)
+        crowd.placings, neighbours.places = np.zeros((2, capacity), complex)
         neighbours.bin_starts = np.zeros(max(2 * capacity, 256) + 1, np.int32)
         neighbours.firsts, neighbours.seconds = np.zeros((2, PAIRS_PER_AGENT * capacity), np.int32)
         neighbours.limited = np.zeros(2 * PAIRS_PER_AGENT * capacity, np.int32)

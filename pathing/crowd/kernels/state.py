@@ -202,6 +202,7 @@ class Crowd(Struct):
     next_to_improve: int
     moved: Ints  # The agents that moved in the last update.
     moved_count: int
+    placings: Vectors  # See `list_placings`.
     reports: Ints  # The agents that have wanted events.
     report_count: int
 

@@ -15,6 +15,7 @@ from .state import (
     AGENT,
     BLOCKED,
     BY_PHYSICS,
+    BY_US,
     HOLDING,
     NEEDS_DETOUR,
     NO_LAYER,
@@ -333,3 +334,18 @@ def list_changes(crowd: Crowd, dt: float) -> None:
             agents.direction_age[agent] += dt
             if step != 0 and agents.preferred_velocity[agent] != 0:
                 _turn(agents, agent, dt)
+
+
+@kernel
+def list_placings(crowd: Crowd) -> int:
+    """Keep in `moved` those whose sprites we move, with their new positions in `placings`."""
+    agents, count = crowd.agents, 0
+    for index in range(crowd.moved_count):
+        agent = crowd.moved[index]
+        if agents.moved_by[agent] == BY_US:
+            agents.game_position[agent] = agents.position[agent]
+            crowd.moved[count] = agent
+            crowd.placings[count] = agents.position[agent] - agents.offset[agent]
+            count += 1
+    crowd.moved_count = count
+    return count

@@ -1,6 +1,5 @@
 """Reads what the game has done to agents' sprites, and writes what the agents do."""
 
-import struct
 from itertools import compress, count
 from operator import ne
 from typing import Any, Protocol
@@ -8,6 +7,7 @@ from typing import Any, Protocol
 from ...checks import MAX_COORDINATE, Point
 from ...platformer.runners.kernels.state import Runner
 from ...platformer.runners.planner import Planner
+from ..agents.columns import SpriteColumn
 
 # Hit boxes are looked at in every frame if there are few agents, and else a handful at a time.
 FEW_AGENTS, SWEEP = 64, 8
@@ -36,9 +36,7 @@ class SpriteSync:
         self._planner, self._pack = planner, planner.pack
         self.drivers: list[Any] = []
         self._sprites: list[Any] = []
-        # What each sprite should have when it is next read.
-        self._positions: list[Point] = []
-        self._velocities: list[Point] = []
+        self._positions, self._velocities = SpriteColumn("position"), SpriteColumn("velocity")
         self._with_engines: dict[Synced, None] = {}
         self._cursor = 0
         self._updates_until = -1  # The last frame in which the game is expected to update sprites.
@@ -50,8 +48,8 @@ class SpriteSync:
         driver.slot = len(self.drivers)
         self.drivers.append(driver)
         self._sprites.append(sprite)
-        self._positions.append(sprite.position)
-        self._velocities.append(sprite.velocity)
+        self._positions.add(sprite)
+        self._velocities.add(sprite)
         if driver.engine is not None:
             self._with_engines[driver] = None
         self._adopt(driver.slot, sprite.position, sprite.velocity)
@@ -61,7 +59,9 @@ class SpriteSync:
         self._with_engines.pop(driver, None)
         self._planner.remove_runner(driver.slot)
         self.drivers[-1].slot = driver.slot
-        for items in (self.drivers, self._sprites, self._positions, self._velocities):
+        self._positions.remove(driver.slot)
+        self._velocities.remove(driver.slot)
+        for items in (self.drivers, self._sprites):
             items[driver.slot] = items[-1]
             items.pop()
 
@@ -74,9 +74,9 @@ class SpriteSync:
         positions = [sprite.position for sprite in sprites]
         velocities = [sprite.velocity for sprite in sprites]
         # These are quick, as they are mostly the very tuples that we wrote.
-        if positions != self._positions or velocities != self._velocities:
+        if positions != self._positions.known or velocities != self._velocities.known:
             states = zip(positions, velocities, strict=True)
-            known = zip(self._positions, self._velocities, strict=True)
+            known = zip(self._positions.known, self._velocities.known, strict=True)
             for slot in list(compress(count(), map(ne, states, known))):
                 if self._follow(slot, positions[slot], velocities[slot]):
                     changed.append(slot)
@@ -85,7 +85,7 @@ class SpriteSync:
 
     def _follow(self, slot: int, position: Point, velocity: Point) -> bool:
         """True if the game has really moved it, or changed its rise or fall."""
-        known, known_velocity = self._positions[slot], self._velocities[slot]
+        known, known_velocity = self._positions.known[slot], self._velocities.known[slot]
         dx, dy = position[0] - known[0], position[1] - known[1]
         from_origin = abs(position[0]) + abs(position[1])
         is_sane = from_origin < MAX_COORDINATE and abs(velocity[1]) < FASTEST
@@ -117,25 +117,17 @@ class SpriteSync:
 
     def _adopt(self, slot: int, position: Point, velocity: Point) -> None:
         body = self.drivers[slot].runner.body
-        self._pack.positions[slot] = self._positions[slot] = position
-        self._pack.velocities[slot] = self._velocities[slot] = velocity
+        self._pack.positions[slot] = self._positions.known[slot] = position
+        self._pack.velocities[slot] = self._velocities.known[slot] = velocity
         (body.x, body.y), body.vy = position, velocity[1]
 
     def write(self) -> None:
-        pack, sprites = self._pack, self._sprites
+        pack = self._pack
         moved, turned = pack.moved[: pack.moved_count], pack.turned[: pack.turned_count]
-        positions, velocities = self._positions, self._velocities
-        # Making each tuple only as it is needed reuses the memory of the one that it replaces.
-        for slot, point in zip(moved.data, _pairs(pack.positions[moved]), strict=True):
-            positions[slot] = sprites[slot].position = point
-        for slot, pair in zip(turned.data, _pairs(pack.velocities[turned]), strict=True):
-            velocities[slot] = sprites[slot].velocity = pair
-        for driver in self._with_engines:
+        self._positions.write(moved, pack.positions[moved])
+        self._velocities.write(turned, pack.velocities[turned])
+        for driver in self._with_engines:  # These are where their engines are expected to go.
             slot = driver.slot
             driver.sprite.velocity = tuple(pack.keys[slot].tolist())
-            positions[slot] = tuple(pack.positions[slot].tolist())
-            velocities[slot] = tuple(pack.velocities[slot].tolist())
-
-
-def _pairs(table: Any) -> Any:
-    return struct.iter_unpack("dd", table.tobytes())
+            self._positions.known[slot] = tuple(pack.positions[slot].tolist())
+            self._velocities.known[slot] = tuple(pack.velocities[slot].tolist())

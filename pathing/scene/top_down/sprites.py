@@ -2,7 +2,6 @@
 
 import cmath
 import math
-import struct
 from itertools import compress, count
 from operator import ne
 from typing import Any
@@ -12,7 +11,9 @@ from numpy.typing import NDArray
 
 from ...checks import MAX_COORDINATE, Point, as_number
 from ...crowd.kernels.state import BY_US
+from ...crowd.kernels.stepping import list_placings
 from ...crowd.table import AgentTable
+from ..agents.columns import SpriteColumn
 
 # Which way a sprite's art points, in degrees anticlockwise from right.
 FACINGS = {"right": 0.0, "up": 90.0, "left": 180.0, "down": 270.0}
@@ -33,7 +34,7 @@ class Sprites:
         self._table = table
         self.sprites: list[Any] = []
         self._art_angles: list[float | None] = []
-        self._known: list[Any] = []  # Each sprite's position when we last read or wrote it.
+        self._positions = SpriteColumn("position")
         self._turning = 0
 
     def add(self, sprite: Any, art_angle: float | None) -> None:
@@ -44,12 +45,12 @@ class Sprites:
         self._turning += art_angle is not None
         self.sprites.append(sprite)
         self._art_angles.append(art_angle)
-        self._known.append(sprite.position)
+        self._positions.add(sprite)
 
     def centre(self, slot: int) -> Point:
         """Of the agent's body, going by where its sprite is now."""
         agents, position = self._table.agents, self.sprites[slot].position
-        if position is self._known[slot] and agents.moved_by[slot] == BY_US:
+        if position is self._positions.known[slot] and agents.moved_by[slot] == BY_US:
             centre = agents.game_position.item(slot)  # With no rounding, for games that compare.
         else:
             centre = complex(*position) + agents.offset.item(slot)
@@ -57,13 +58,14 @@ class Sprites:
 
     def remove(self, slot: int) -> None:
         self._turning -= self._art_angles[slot] is not None
-        for items in (self.sprites, self._art_angles, self._known):
+        self._positions.remove(slot)
+        for items in (self.sprites, self._art_angles):
             items[slot] = items[-1]
             items.pop()
 
     def read(self, skip: int | None = None) -> list[int]:
         """Note the sprites that the game moved, and give their slots. `skip` is a `moved_by`."""
-        sprites, known = self.sprites, self._known
+        sprites, known = self.sprites, self._positions.known
         if skip is None:
             positions = [sprite.position for sprite in sprites]
             if positions == known:  # Quick, as they are the very tuples that we wrote.
@@ -83,22 +85,20 @@ class Sprites:
 
     def place(self, slot: int, position: complex) -> None:
         position -= self._table.agents.offset.item(slot)
-        self.sprites[slot].position = self._known[slot] = float(position.real), float(position.imag)
+        self.sprites[slot].position = self._positions.known[slot] = (
+            float(position.real),
+            float(position.imag),
+        )
 
     def write(self) -> None:
         """Move the sprites that are ours to move. The rest are expected where they were."""
-        crowd, agents = self._table.crowd, self._table.agents
-        slots = crowd.moved[: crowd.moved_count]
-        slots = slots[agents.moved_by[slots] == BY_US]
-        agents.game_position[slots] = agents.position[slots]
-        self.copy_game_positions(slots)
+        crowd = self._table.crowd
+        count = list_placings(crowd)
+        self._positions.write(crowd.moved[:count], crowd.placings[:count])
 
     def copy_game_positions(self, slots: NDArray[np.integer]) -> None:
-        sprites, known, agents = self.sprites, self._known, self._table.agents
-        positions = agents.game_position[slots] - agents.offset[slots]
-        # Making each tuple only as it is needed reuses the memory of the one that it replaces.
-        for slot, point in zip(slots.data, struct.iter_unpack("dd", positions.data), strict=True):
-            known[slot] = sprites[slot].position = point
+        agents = self._table.agents
+        self._positions.write(slots, agents.game_position[slots] - agents.offset[slots])
 
     def turn(self) -> list[tuple[int, float]]:
         """Turn the sprites that face their way. Gives their slots and clockwise angles."""
