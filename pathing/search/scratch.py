@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..grid.cells import Cells
-from .kernels.astar import Search
+from .kernels.astar import BATCH, MOST_LOWERED, Search
 from .kernels.estimate import ACTIVE_LANDMARKS, MAX_GATES, MOST_GATED_LINKS, Estimate
 from .kernels.frontier import Frontier
 from .kernels.polyline import Polyline
@@ -18,6 +18,8 @@ def new_search(cells: Cells) -> Search:
     estimate = Estimate(
         landmarks=np.zeros(ACTIVE_LANDMARKS, np.int32),
         at_goal=np.zeros(ACTIVE_LANDMARKS),
+        signs=np.zeros(ACTIVE_LANDMARKS),
+        bounds=np.zeros(MOST_LOWERED),
         gates=np.zeros((MAX_GATES, 3)),
         link_rows=np.empty(MOST_GATED_LINKS + 1, np.int32),
         link_bounds=np.empty(MOST_GATED_LINKS + 1),
@@ -26,6 +28,9 @@ def new_search(cells: Cells) -> Search:
         costs=np.full(nodes, math.inf),
         parents=np.full(nodes, 0, np.int32),
         visited=np.empty(nodes, np.int32),
+        batch=np.empty(BATCH + 1, np.int32),
+        steps=np.empty(8 * BATCH + 1, np.int32),
+        lowered=np.empty(MOST_LOWERED, np.int32),
         frontier=Frontier(),
         estimate=estimate,
     )

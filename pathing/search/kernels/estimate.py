@@ -3,15 +3,18 @@
 import math
 
 from ...grid.kernels.costmap import NEVER
-from ...grid.kernels.graph import NARROW, ROOT_TWO, Graph, Landmark, cell_of
+from ...grid.kernels.graph import NARROW, ROOT_TWO, Graph, cell_of
 from ...jit import Floats, FloatTable, Ints, Struct, helper, inline
 
-ACTIVE_LANDMARKS = 4  # Each costs a cache miss per node, so a search uses only its best.
+ACTIVE_LANDMARKS = 4  # A search uses only its best. With eight, it visits only 4% fewer nodes.
 # A landmark's rounding errors grow with its distance. Past this many times the bound that it gives,
 # they could outweigh whole steps of the path.
 FARTHEST_LANDMARK = 1e4
 MAX_GATES = 32
 MOST_GATED_LINKS = 128  # Choosing gates among more would take longer than the search.
+
+
+ActiveLandmark = tuple[Floats, float, float]  # Its distances, its `at_goal` and its sign.
 
 
 class Estimate(Struct):
@@ -22,7 +25,8 @@ class Estimate(Struct):
     landmarks: Ints
     landmark_count: int
     at_goal: Floats  # Each active landmark's distance at the goal.
-    two_way: bool  # Whether every move costs the same both ways, so that bounds hold both ways.
+    signs: Floats  # 1 if its distances fall toward the goal, and -1 if they rise.
+    bounds: Floats  # The answer, for each node that was asked about.
     # Gates are link entrances from which the goal may be nearer than it is on foot.
     # A row is a gate's column, row, and the least cost from there; the cheapest come first.
     gates: FloatTable
@@ -41,13 +45,7 @@ def _on_foot(estimate: Estimate, columns: float, rows: float) -> float:
 
 
 @inline
-def _landmark_bound(estimate: Estimate, landmark: Landmark, node: int, at_goal: float) -> float:
-    ahead = (landmark.distances[node] - at_goal) * (1.0 - 2.0 * landmark.outward)
-    return abs(ahead) if estimate.two_way else ahead
-
-
-@inline
-def cost_to_goal(graph: Graph, estimate: Estimate, node: int) -> float:
+def _without_walls(graph: Graph, estimate: Estimate, node: int) -> float:
     column, row = cell_of(graph, node)
     bound = _on_foot(estimate, column - estimate.goal_column, row - estimate.goal_row)
     if estimate.gate_count:
@@ -58,11 +56,35 @@ def cost_to_goal(graph: Graph, estimate: Estimate, node: int) -> float:
                 break
             walk = _on_foot(estimate, column - gates[gate, 0], row - gates[gate, 1])
             bound = min(bound, walk + gates[gate, 2])
-    for slot in range(estimate.landmark_count):
-        landmark = graph.landmarks[estimate.landmarks[slot]]
-        other = _landmark_bound(estimate, landmark, node, estimate.at_goal[slot])
-        bound = other if other > bound else bound
     return bound
+
+
+@inline
+def _active(graph: Graph, estimate: Estimate, slot: int) -> ActiveLandmark:
+    """Spare slots repeat the last landmark. With none at all, the bound is 0."""
+    slot = min(slot, estimate.landmark_count - 1)
+    if slot < 0:
+        return graph.costs, 0.0, 0.0
+    landmark = graph.landmarks[estimate.landmarks[slot]]
+    return landmark.distances, estimate.at_goal[slot], estimate.signs[slot]
+
+
+@inline
+def _raised(bound: float, landmark: ActiveLandmark, node: int) -> float:
+    distances, at_goal, sign = landmark
+    other = (distances[node] - at_goal) * sign
+    return other if other > bound else bound
+
+
+@helper
+def estimate_costs(graph: Graph, estimate: Estimate, nodes: Ints, count: int) -> None:
+    """Fill `bounds` for so many nodes. A loop over the landmarks would take twice as long."""
+    first, second = _active(graph, estimate, 0), _active(graph, estimate, 1)
+    third, fourth = _active(graph, estimate, 2), _active(graph, estimate, 3)
+    for index in range(count):
+        node = nodes[index]
+        bound = _raised(_raised(_without_walls(graph, estimate, node), first, node), second, node)
+        estimate.bounds[index] = _raised(_raised(bound, third, node), fourth, node)
 
 
 @helper
@@ -102,15 +124,19 @@ def _choose_gates(graph: Graph, estimate: Estimate, goal: int) -> None:
 def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     """Take those that give the highest bounds at the start."""
     taken, least_cost = 0, _walk_between(graph, estimate, start, goal)
+    # Where every move costs the same both ways, any landmark serves in either direction.
+    two_way = graph.costmap.uniform and not graph.links.one_way_count
     for slot in range(ACTIVE_LANDMARKS):
         best, highest = -1, -math.inf
         for index in range(len(graph.landmarks)):
             landmark = graph.landmarks[index]
             if landmark.ready and not taken >> index & 1:
                 at_goal = landmark.distances[goal]
-                bound = _landmark_bound(estimate, landmark, start, at_goal)
+                fall = landmark.distances[start] - at_goal
+                sign = math.copysign(1.0, fall) if two_way else 1.0 - 2.0 * landmark.outward
+                bound = fall * sign
                 if bound > highest and at_goal < FARTHEST_LANDMARK * max(bound, least_cost):
-                    best, highest = index, bound
+                    best, highest, estimate.signs[slot] = index, bound, sign
         if best < 0:
             return
         taken |= 1 << best
@@ -123,7 +149,6 @@ def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -
 def aim_estimate(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     costmap, links = graph.costmap, graph.links
     estimate.goal_column, estimate.goal_row = cell_of(graph, goal)
-    estimate.two_way = costmap.uniform and not links.one_way_count
     estimate.gate_count = estimate.landmark_count = 0
     by_gates = links.usable_count <= MOST_GATED_LINKS
     rate = costmap.cheapest if by_gates else min(costmap.cheapest, links.least_rate)
@@ -139,7 +164,6 @@ def usual_step_cost(graph: Graph, estimate: Estimate, start: int, goal: int) -> 
     """A guess, from the estimate at the start. In a maze that is high, so the ends cap it."""
     (x, y), cheapest = cell_of(graph, start), graph.costmap.cheapest
     steps = max(abs(x - estimate.goal_column), abs(y - estimate.goal_row), 1)
-    guess = min(
-        cost_to_goal(graph, estimate, start) / steps, graph.costs[start] + graph.costs[goal]
-    )
+    bound = _raised(_without_walls(graph, estimate, start), _active(graph, estimate, 0), start)
+    guess = min(bound / steps, graph.costs[start] + graph.costs[goal])
     return cheapest if graph.costmap.uniform else max(guess, cheapest)

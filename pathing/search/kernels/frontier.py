@@ -12,7 +12,7 @@ import numpy as np
 from ...jit import Floats, Ints, Struct, helper, inline
 from .heap import Heap, least_key, push
 
-BUCKETS = 256
+BUCKETS = 1024
 SMALL_HEAP = 16  # Up to this size a search is quicker with the heap alone.
 
 
@@ -93,13 +93,13 @@ def add(frontier: Frontier, key: float, node: int) -> None:
 
 
 @inline
-def take_unsorted(frontier: Frontier) -> int:
-    """A node whose key is within a bucket of the least; or 0 if the heap has to come first."""
+def seek_bucket(frontier: Frontier) -> bool:
+    """Go on to a bucket that has something in it. False if the heap has to come first."""
     while frontier.waiting and least_key(frontier.heap) >= frontier.floor:
         if frontier.heads[frontier.bucket]:
-            return frontier.nodes[take_from_bucket(frontier)]
+            return True
         next_bucket(frontier)
-    return 0
+    return False
 
 
 @inline
