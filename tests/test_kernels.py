@@ -72,6 +72,23 @@ def test_a_game_imports_no_kernels_of_another_kind(game, unused):
     )
 
 
+def test_a_later_start_loads_no_compiler_and_play_imports_nothing():
+    pytest.importorskip("arcade")
+    pathing.warm_up()
+    code = """if True:
+        import sys
+        from benchmarks.scenes import Scene, city
+        scene = Scene(city(64))
+        agents = [scene.add(point) for point in scene.open_points(30)]
+        before = set(sys.modules)
+        for order in (lambda agent: agent.chase(scene.player), lambda agent: agent.wander()):
+            list(map(order, agents))
+            scene.run(0.2)
+        assert set(sys.modules) == before and "numba.np.arraymath" not in before
+    """
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
 def test_warming_up_names_the_kinds_of_game():
     with pytest.raises(ValueError, match=r"game must be one of .*'side_view'.*not 'side-view'"):
         pathing.warm_up(game="side-view")

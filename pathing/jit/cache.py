@@ -81,10 +81,12 @@ class KernelCache(caching.NullCache):
         return self._read() is not None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """The compiled kernel, or `None` if its file is missing or damaged."""
+        """The compiled kernel, or `None` if its file is missing or damaged.
+
+        Numba's own cache first imports all of its compiler, which takes longer than our loading.
+        """
         if (payload := self._read()) is None:
             return None
-        context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def _read(self) -> bytes | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast, get_type_hints
 
+import numpy.ma  # noqa: F401  Or Numba imports it in mid-play, at the first call with an array.
 from numba.core import compiler, types
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import ConcreteTemplate, infer_global

@@ -6,6 +6,7 @@ Flow fields, landmarks, requests with one goal and crowds with one target all us
 import math
 
 import numpy as np
+from numpy._core.multiarray import _set_madvise_hugepage  # type: ignore[attr-defined]
 from numpy.typing import ArrayLike, NDArray
 
 from ..grid.kernels.graph import Graph
@@ -13,8 +14,10 @@ from .kernels.field import LONGEST_RUN, Field, advance_field, seed_field
 from .kernels.heap import DONE, OUT_OF_ROOM, UNLIMITED
 from .scheduler import SLICE, Task, slowness_of
 
-CLEARED_PER_WORK = 16  # Nodes. Memory that is used for the first time is several times slower.
-NEW_PER_WORK = 2
+# The work of clearing one node. Memory that is used for the first time is far slower, as the system
+# has to find it. A large block is always such memory, and a megabyte of it can take 2 ms.
+USED_WORK, NEW_WORK, LARGE_NEW_WORK = 1 / 16, 0.5, 1.5
+LARGE_BLOCK = 100_000  # Nodes.
 
 
 class DistanceField:
@@ -23,7 +26,7 @@ class DistanceField:
     def __init__(self, graph: Graph, *, traced: bool = True) -> None:
         """One that is not `traced` keeps only the distances, and not the ways."""
         self.graph, self.field, self._traced = graph, Field(), traced
-        self._dirty, self._rate = range(0), NEW_PER_WORK
+        self._dirty, self._node_work = range(0), USED_WORK
         self._slowness = slowness_of(len(graph.marks))
 
     @property
@@ -37,25 +40,45 @@ class DistanceField:
 
     def clear(self) -> Task:
         """Set every distance to infinity. A new call goes on where an unfinished one stopped."""
-        field, nodes = self.field, len(self.graph.marks)
-        if not len(field.distances):
-            field.distances, self._dirty = np.empty(nodes), range(nodes)
-            field.arrivals = np.empty(nodes * self._traced, np.int16)
-        elif written := self.written:
-            self._dirty, self._rate = written, CLEARED_PER_WORK
-        field.lowest, field.highest = nodes, 0
+        if not len(self.field.distances):
+            # NumPy asks Linux for pages of 2 MB, and finding just one can stall a frame by 20 ms.
+            allowed = _set_madvise_hugepage(False)
+            try:
+                self._allocate()
+            finally:
+                _set_madvise_hugepage(allowed)
+        field = self.field
+        self._note_written()
         while self._dirty:
-            size = SLICE * self._rate
+            size = int(SLICE / self._node_work)
             part, self._dirty = self._dirty[:size], self._dirty[size:]
             field.distances[part.start : part.stop] = math.inf
-            if self._rate == NEW_PER_WORK:
+            if self._node_work != USED_WORK:  # So that spreading meets no new memory.
                 field.arrivals[part.start : part.stop] = 0
-            yield len(part) // self._rate + 1
+            yield int(len(part) * self._node_work) + 1
+
+    def clear_at_once(self) -> None:
+        """`clear`, for a caller that cannot pause. In all it takes less time."""
+        if not len(self.field.distances):
+            self._allocate()
+        self._note_written()
+        self.field.distances[self._dirty.start : self._dirty.stop] = math.inf
+        self._dirty = range(0)
+
+    def _allocate(self) -> None:
+        field, nodes = self.field, len(self.graph.marks)
+        field.distances, field.arrivals = np.empty(nodes), np.zeros(nodes * self._traced, np.int16)
+        field.lowest, field.highest, self._dirty = nodes, 0, range(nodes)
+        self._node_work = LARGE_NEW_WORK if nodes > LARGE_BLOCK else NEW_WORK
+
+    def _note_written(self) -> None:
+        if written := self.written:
+            self._dirty, self._node_work = written, USED_WORK
+            self.field.lowest, self.field.highest = len(self.field.distances), 0
 
     def start(self, goals: ArrayLike, distances: ArrayLike = 0.0) -> None:
         """Begin afresh from some nodes, which are at these distances. A task `clear`s first."""
-        for _ in self.clear():
-            pass
+        self.clear_at_once()
         field, nodes = self.field, np.array(goals, np.int32)
         while len(field.queue.keys) < len(nodes) + 2:
             field.queue.grow()

@@ -44,7 +44,7 @@ class Landmarks:
             index = (self.missing & -self.missing).bit_length() - 1
             work += CALL_WORK
             if index == len(self._fields):
-                work += self._begin(index)
+                work += self._begin(index, budget - work)
                 continue
             if self._fields[index].spread(budget - work + CALL_WORK):
                 self._graph.landmarks[index].ready = True
@@ -52,11 +52,13 @@ class Landmarks:
             work += self._fields[index].field.work
         return work
 
-    def _begin(self, index: int) -> int:
+    def _begin(self, index: int, budget: int) -> int:
         """One step toward a new landmark. Every region gets a goal of its own in the one field."""
         graph = self._graph
         new = self._next = self._next or DistanceField(graph, traced=False)
-        if work := next(new.clear(), 0):
+        if budget > len(graph.marks):
+            new.clear_at_once()
+        elif work := next(new.clear(), 0):
             return work
         # Over costs a landmark helps only the paths that lead toward it, or only those that lead
         # away. So the second four give distances outward, and over costs use the corners again.

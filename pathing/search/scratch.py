@@ -18,7 +18,6 @@ def new_search(cells: Cells) -> Search:
     estimate = Estimate(
         landmarks=np.zeros(ACTIVE_LANDMARKS, np.int32),
         at_goal=np.zeros(ACTIVE_LANDMARKS),
-        signs=np.zeros(ACTIVE_LANDMARKS),
         bounds=np.zeros(MOST_LOWERED),
         gates=np.zeros((MAX_GATES, 3)),
         link_rows=np.empty(MOST_GATED_LINKS + 1, np.int32),

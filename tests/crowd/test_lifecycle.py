@@ -169,3 +169,27 @@ def test_a_chased_sprite_keeps_no_dropped_navigation_alive():
     assert len(player.physics_engines) == 1
     player.kill()
     assert scene.nav.agents[0].target is None
+
+
+class SeesProperty(arcade.SpriteSolidColor):
+    @arcade.Sprite.position.setter
+    def position(self, value):
+        self.properties["seen"] = value
+        arcade.Sprite.position.fset(self, value)
+
+
+class SeesAssignments(arcade.SpriteSolidColor):
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value)
+        if name == "position":
+            self.properties["seen"] = value
+
+
+@pytest.mark.parametrize("kind", [SeesProperty, SeesAssignments])
+def test_a_games_own_class_of_sprite_sees_every_move(kind):
+    scene = Scene(TWO_DOORS)
+    first, sprite = scene.add(centre(1, 1)), kind(20, 20, *centre(1, 3))
+    scene.nav.add_agent(sprite, speed=100).go_to(centre(11, 3))
+    first.remove()
+    scene.run(0.5)
+    assert sprite.properties["seen"] == sprite.position != centre(1, 3)

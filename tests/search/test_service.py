@@ -3,9 +3,13 @@ import random
 
 import numpy as np
 import pytest
+from numpy._core.multiarray import _get_madvise_hugepage
 
 from pathing import Grid, PathService
+from pathing.search.distance_field import DistanceField
 from pathing.search.grid import search_state
+from pathing.search.scheduler import SLICE
+from pathing.search.service import DEFAULT_BUDGET
 
 from .oracle import centre, make_world
 from .test_exact import edit
@@ -171,3 +175,21 @@ def test_a_change_among_thousands_of_links_takes_no_more_work_than_among_a_few()
         return nav_graph.sync()
 
     assert work(4000) < 1.5 * work(5)
+
+
+def test_an_update_takes_on_little_new_memory_and_leaves_numpys_setting_alone():
+    graph = search_state(Grid(np.zeros((1000, 1000), bool))).nav_graphs.get(0, None).graph
+    field, before = DistanceField(graph), _get_madvise_hugepage()
+    works = list(field.clear())
+    assert _get_madvise_hugepage() == before
+    assert np.isinf(field.field.distances).all() and max(works) <= SLICE + 1
+    assert field.field.distances.nbytes / (sum(works) / DEFAULT_BUDGET) < 1.1 * 2**20
+
+
+def test_a_hub_may_have_any_number_of_links():
+    costs = np.random.default_rng(0).uniform(1, 2, (60, 60))
+    grid = Grid(np.zeros(costs.shape, bool), costs=costs)
+    for column, row in np.ndindex(50, 50):
+        grid.add_link((0.5, 0.5), (column + 10.5, row + 10.5), cost=3, bidirectional=False)
+    for goal in ((10.5, 10.5), (59.5, 59.5), (33.5, 20.5)):
+        assert grid.find_path((0.5, 0.5), goal, smooth=False).cost == pytest.approx(3)

@@ -14,7 +14,7 @@ MAX_GATES = 32
 MOST_GATED_LINKS = 128  # Choosing gates among more would take longer than the search.
 
 
-ActiveLandmark = tuple[Floats, float, float]  # Its distances, its `at_goal` and its sign.
+ActiveLandmark = tuple[Floats, float, float]  # Its distances, `at_goal`, and 1 or -1 if outward.
 
 
 class Estimate(Struct):
@@ -25,7 +25,7 @@ class Estimate(Struct):
     landmarks: Ints
     landmark_count: int
     at_goal: Floats  # Each active landmark's distance at the goal.
-    signs: Floats  # 1 if its distances fall toward the goal, and -1 if they rise.
+    two_way: bool  # Whether every move costs the same both ways, so that bounds hold both ways.
     bounds: Floats  # The answer, for each node that was asked about.
     # Gates are link entrances from which the goal may be nearer than it is on foot.
     # A row is a gate's column, row, and the least cost from there; the cheapest come first.
@@ -66,13 +66,14 @@ def _active(graph: Graph, estimate: Estimate, slot: int) -> ActiveLandmark:
     if slot < 0:
         return graph.costs, 0.0, 0.0
     landmark = graph.landmarks[estimate.landmarks[slot]]
-    return landmark.distances, estimate.at_goal[slot], estimate.signs[slot]
+    return landmark.distances, estimate.at_goal[slot], 1.0 - 2.0 * landmark.outward
 
 
 @inline
-def _raised(bound: float, landmark: ActiveLandmark, node: int) -> float:
+def _raised(bound: float, estimate: Estimate, landmark: ActiveLandmark, node: int) -> float:
     distances, at_goal, sign = landmark
     other = (distances[node] - at_goal) * sign
+    other = abs(other) if estimate.two_way else other
     return other if other > bound else bound
 
 
@@ -83,8 +84,10 @@ def estimate_costs(graph: Graph, estimate: Estimate, nodes: Ints, count: int) ->
     third, fourth = _active(graph, estimate, 2), _active(graph, estimate, 3)
     for index in range(count):
         node = nodes[index]
-        bound = _raised(_raised(_without_walls(graph, estimate, node), first, node), second, node)
-        estimate.bounds[index] = _raised(_raised(bound, third, node), fourth, node)
+        bound = _raised(_without_walls(graph, estimate, node), estimate, first, node)
+        bound = _raised(bound, estimate, second, node)
+        bound = _raised(bound, estimate, third, node)
+        estimate.bounds[index] = _raised(bound, estimate, fourth, node)
 
 
 @helper
@@ -124,19 +127,16 @@ def _choose_gates(graph: Graph, estimate: Estimate, goal: int) -> None:
 def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     """Take those that give the highest bounds at the start."""
     taken, least_cost = 0, _walk_between(graph, estimate, start, goal)
-    # Where every move costs the same both ways, any landmark serves in either direction.
-    two_way = graph.costmap.uniform and not graph.links.one_way_count
     for slot in range(ACTIVE_LANDMARKS):
         best, highest = -1, -math.inf
         for index in range(len(graph.landmarks)):
             landmark = graph.landmarks[index]
             if landmark.ready and not taken >> index & 1:
                 at_goal = landmark.distances[goal]
-                fall = landmark.distances[start] - at_goal
-                sign = math.copysign(1.0, fall) if two_way else 1.0 - 2.0 * landmark.outward
-                bound = fall * sign
+                active = landmark.distances, at_goal, 1.0 - 2.0 * landmark.outward
+                bound = _raised(-math.inf, estimate, active, start)
                 if bound > highest and at_goal < FARTHEST_LANDMARK * max(bound, least_cost):
-                    best, highest, estimate.signs[slot] = index, bound, sign
+                    best, highest = index, bound
         if best < 0:
             return
         taken |= 1 << best
@@ -149,6 +149,7 @@ def _choose_landmarks(graph: Graph, estimate: Estimate, start: int, goal: int) -
 def aim_estimate(graph: Graph, estimate: Estimate, start: int, goal: int) -> None:
     costmap, links = graph.costmap, graph.links
     estimate.goal_column, estimate.goal_row = cell_of(graph, goal)
+    estimate.two_way = costmap.uniform and not links.one_way_count
     estimate.gate_count = estimate.landmark_count = 0
     by_gates = links.usable_count <= MOST_GATED_LINKS
     rate = costmap.cheapest if by_gates else min(costmap.cheapest, links.least_rate)
@@ -164,6 +165,7 @@ def usual_step_cost(graph: Graph, estimate: Estimate, start: int, goal: int) -> 
     """A guess, from the estimate at the start. In a maze that is high, so the ends cap it."""
     (x, y), cheapest = cell_of(graph, start), graph.costmap.cheapest
     steps = max(abs(x - estimate.goal_column), abs(y - estimate.goal_row), 1)
-    bound = _raised(_without_walls(graph, estimate, start), _active(graph, estimate, 0), start)
+    bound = _without_walls(graph, estimate, start)
+    bound = _raised(bound, estimate, _active(graph, estimate, 0), start)
     guess = min(bound / steps, graph.costs[start] + graph.costs[goal])
     return cheapest if graph.costmap.uniform else max(guess, cheapest)
