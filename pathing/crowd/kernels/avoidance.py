@@ -7,7 +7,7 @@ from ...grid.kernels.sliding import can_walk
 from ...grid.kernels.vectors import dot, norm, scaled
 from ...jit import helper, inline
 from .arrival import bearing_round, circling_time, is_in_place
-from .following import ground_cost, pace_of
+from .following import ground_cost
 from .neighbours import MAX_RUN, bin_at, bin_size, run_of, wrapped
 from .right_of_way import SECOND, by_rank, chases, is_solid
 from .state import FOLLOWING, Agents, Crowd, diameter_of, goal_of, graph_of, is_walking
@@ -35,7 +35,7 @@ def _minds(crowd: Crowd, agent: int, other: int) -> bool:
     together = agents.goal[agent] == agents.goal[other]
     are_paced = max(agents.speed_limit[agent], agents.speed_limit[other]) < math.inf
     if walks and (together or (are_paced and dot(agents.course[agent], agents.course[other]) > 0)):
-        minds = pace_of(crowd, agent) > OVERTAKES * pace_of(crowd, other)
+        minds = agents.pace[agent] > OVERTAKES * agents.pace[other]
     elif together:
         minds = not is_in_place(crowd, agent)
     elif (
@@ -56,14 +56,19 @@ def _list_ahead(crowd: Crowd, agent: int) -> int:
     """Fill `Neighbours.ahead` from the bins in front, middle row first. Gives their count."""
     agents, neighbours, count = crowd.agents, crowd.neighbours, 0
     here, course = agents.position[agent], agents.course[agent]
+    file, pace = neighbours.files[agent], agents.pace[agent]
     bin = bin_at(neighbours, here + scaled(course, 1.5 * bin_size(neighbours)))
     for rows in (0, 1, -1, 2, -2):
         first, end = run_of(neighbours, bin, rows, -2, 2)
         for index in range(first, min(end, first + MAX_RUN)):
             index = wrapped(neighbours, index)
-            if count < len(neighbours.ahead) and dot(neighbours.places[index] - here, course) > 0:
-                neighbours.ahead[count] = neighbours.members[index]
-                count += _minds(crowd, agent, neighbours.members[index])
+            other = neighbours.members[index]
+            # Most of a crowd are in its own file and no slower, so one branch passes over them.
+            is_odd = (neighbours.files[other] != file) | (pace > OVERTAKES * agents.pace[other])
+            is_ahead = dot(neighbours.places[index] - here, course) > 0
+            if is_odd & is_ahead & (count < len(neighbours.ahead)):
+                neighbours.ahead[count] = other
+                count += _minds(crowd, agent, other)
     return count
 
 

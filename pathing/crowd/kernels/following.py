@@ -179,9 +179,9 @@ def _room_at(crowd: Crowd, agent: int, row: int) -> float:
 def _keep_lane(crowd: Crowd, agent: int, gap: float, dt: float) -> complex:
     """The turn that makes an agent pass its corner as far out as others have pressed it."""
     agents, waypoints, row = crowd.agents, crowd.waypoints, crowd.agents.route_next[agent]
-    outside, pressed = waypoints.outside[row], agents.eases[agent]
-    lane = agents.lane[agent] * outside
-    if (lane <= 0 and not pressed) or outside == 0 or gap > LANE_RANGE * diameter_of(agents, agent):
+    outside = 0.0 if gap > LANE_RANGE * diameter_of(agents, agent) else waypoints.outside[row]
+    lane, pressed = agents.lane[agent] * outside, agents.eases[agent]
+    if outside == 0 or (lane <= 0 and not pressed):
         agents.lane[agent] = 0
         return 1 + 0j
     aside = cross(agents.course[agent], agents.desired_velocity[agent]) * outside * pressed
@@ -251,10 +251,9 @@ def _is_at_waypoint(crowd: Crowd, agent: int, offset: complex, travel: float) ->
     agents, diameter = crowd.agents, diameter_of(crowd.agents, agent)
     if agents.moved_by[agent] == BY_GAME:  # A game may steer straight for it, so not too soon.
         travel = PHYSICS_LEEWAY * diameter
-    is_past = dot(offset, crowd.waypoints.tangent[agents.route_next[agent]]) < 0
     return norm(offset) <= travel or (
-        is_past
-        and norm(offset) < SHORTCUT_RANGE * diameter + abs(agents.lane[agent])
+        norm(offset) < SHORTCUT_RANGE * diameter + abs(agents.lane[agent])
+        and dot(offset, crowd.waypoints.tangent[agents.route_next[agent]]) < 0
         and _has_line_to_next(crowd, agent)
     )
 
@@ -273,7 +272,7 @@ def _closing_travel(crowd: Crowd, agent: int, to_go: float, dt: float) -> float:
 def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
     """Set a walker's `preferred_velocity`. It walks on from waypoints that this step passes."""
     agents = crowd.agents
-    travel = pace_of(crowd, agent) * dt
+    travel = agents.pace[agent] * dt
     while True:
         aim, beyond = aim_of(crowd, agent)
         offset = aim - agents.position[agent]

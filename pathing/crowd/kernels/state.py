@@ -72,6 +72,7 @@ class Agents(Struct):
     velocity: Vectors  # Over the last update.
     step_velocity: Vectors  # Over the last step, as others see it.
     course: Vectors  # Unit vector to the next waypoint.
+    pace: Floats  # Its top speed in this step, by its order and the ground.
     preferred_velocity: Vectors  # What it would do alone.
     swerve: Vectors  # A unit vector that turns that velocity, to pass someone ahead.
     lane: Floats  # How far outside the next corner it keeps, for others. Left is positive.

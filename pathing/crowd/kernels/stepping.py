@@ -76,7 +76,7 @@ def _follow_routes(crowd: Crowd, dt: float) -> bool:
     """What each agent would do alone. True if any is awake."""
     agents, any_awake = crowd.agents, False
     for agent in range(crowd.count):
-        agents.step_start[agent] = agents.position[agent]
+        agents.step_start[agent], agents.pace[agent] = agents.position[agent], pace_of(crowd, agent)
         if agents.activity[agent] == RESTING:
             check_rest(crowd, agent)
         if agents.footing[agent] != ON_GROUND and agents.activity[agent] != HOLDING:
@@ -193,7 +193,7 @@ def _move(crowd: Crowd, dt: float) -> None:
 @inline
 def _track_progress(crowd: Crowd, agent: int, dt: float) -> None:
     agents, diameter = crowd.agents, diameter_of(crowd.agents, agent)
-    speed = min(pace_of(crowd, agent), agents.acceleration[agent] * STRIDE_TIME)
+    speed = min(agents.pace[agent], agents.acceleration[agent] * STRIDE_TIME)
     remaining, least = agents.remaining[agent], agents.least_remaining[agent]
     if is_on_last_leg(crowd, agent):  # Keeping up with a goal that moves is progress too.
         least += dot(crowd.goals.velocity[agents.goal[agent]], agents.course[agent]) * dt
