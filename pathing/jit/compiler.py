@@ -15,7 +15,7 @@ from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin
 
 from .cache import KernelCache
-from .pipeline import Compiler, HelperLibrary, compiling
+from .pipeline import Compiler, HelperLibrary, call_unchecked, compiling
 from .spans import Span
 from .structs import numba_type
 from .workers import start_workers, take_on, wait_for
@@ -110,7 +110,7 @@ def _register_helper(function: Function, inlined: bool) -> Function:
         invocation = builder, compiled().fndesc, signature, arguments
         if context.enable_boundscheck:  # Nothing else in a helper can raise.
             return context.call_internal(*invocation)
-        return context.call_internal_no_propagate(*invocation)[1]
+        return call_unchecked(context, *invocation)
 
     return function
 

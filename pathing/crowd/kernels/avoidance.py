@@ -4,7 +4,7 @@ import math
 
 from ...grid.kernels.geometry import clamp
 from ...grid.kernels.sliding import can_walk
-from ...grid.kernels.vectors import dot, norm, scaled
+from ...grid.kernels.vectors import dot, norm, rotated, scaled
 from ...jit import helper, inline
 from .arrival import bearing_round, circling_time, is_in_place
 from .following import ground_cost
@@ -78,7 +78,7 @@ def _first_met(
 ) -> tuple[int, float]:
     """Whom it would run into on a course, and the share of `horizon` seconds that is free."""
     agents = crowd.agents
-    velocity, free_time, met = agents.preferred_velocity[agent] * swerve, horizon, agent
+    velocity, free_time, met = rotated(agents.preferred_velocity[agent], swerve), horizon, agent
     for index in range(count):
         other = crowd.neighbours.ahead[index]
         spacing = PASSING_ROOM * (agents.radius[agent] + agents.radius[other])
@@ -145,6 +145,6 @@ def look_ahead(crowd: Crowd, agent: int) -> None:
             met, free = _first_met(crowd, agent, count, swerve, reach / speed)
             score = _progress(agents, agent, met, free, forward) - cost
             here = agents.position[agent]
-            probe = here + scaled(agents.course[agent] * swerve, SWERVE_PROBE * diameter)
+            probe = here + scaled(rotated(agents.course[agent], swerve), SWERVE_PROBE * diameter)
             if score > best and _can_swerve(crowd, agent, probe):
                 best, agents.swerve[agent] = score, swerve

@@ -5,7 +5,17 @@ import math
 from ...grid.kernels.costmap import NEVER, Costmap, cell_index, is_open, nearest_wall, walk_cost
 from ...grid.kernels.geometry import clamp
 from ...grid.kernels.sliding import can_walk, is_far_from_walls, slide
-from ...grid.kernels.vectors import cross, dot, in_cells, limited, norm, scaled, to_left, unit
+from ...grid.kernels.vectors import (
+    cross,
+    dot,
+    in_cells,
+    limited,
+    norm,
+    rotated,
+    scaled,
+    to_left,
+    unit,
+)
 from ...jit import helper, inline, kernel
 from .state import (
     AGENT,
@@ -289,7 +299,7 @@ def follow_route(crowd: Crowd, agent: int, dt: float) -> None:
         _pass_waypoint(crowd, agent)
     agents.remaining[agent] = gap + beyond
     if gap > 0:
-        agents.course[agent] = scaled(offset, 1 / gap) * _keep_lane(crowd, agent, gap, dt)
+        agents.course[agent] = rotated(scaled(offset, 1 / gap), _keep_lane(crowd, agent, gap, dt))
     if agents.acceleration[agent] < math.inf:
         travel = min(travel, _braking_pace(crowd, agent, gap, beyond, dt) * dt)
     travel = min(travel, _closing_travel(crowd, agent, to_go, dt), gap)

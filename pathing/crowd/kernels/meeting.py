@@ -8,7 +8,7 @@ the pair is solid.
 import math
 
 from ...grid.kernels.geometry import GOLDEN_ANGLE
-from ...grid.kernels.vectors import cross, dot, norm, scaled, to_left, unit
+from ...grid.kernels.vectors import cross, dot, norm, rotated, scaled, to_left, unit
 from ...jit import helper, inline
 from .arrival import meet_standing
 from .following import step_end
@@ -62,7 +62,7 @@ def _dodge(agents: Agents, agent: int, other: int, toward: complex) -> None:
     track = (
         agents.step_velocity[other] if agents.driven[other] else agents.preferred_velocity[other]
     )
-    track = track * agents.swerve[other] - agents.preferred_velocity[agent]
+    track = rotated(track, agents.swerve[other]) - agents.preferred_velocity[agent]
     if dot(track, toward) < 0 and not is_fixed(agents, agent):
         left = scaled(to_left(track), 1 / norm(track))
         spacing = agents.radius[agent] + agents.radius[other]

@@ -2,7 +2,7 @@
 
 import math
 
-from ...grid.kernels.vectors import cross, dot, limited, norm, scaled, to_left, unit
+from ...grid.kernels.vectors import cross, dot, limited, norm, rotated, scaled, to_left, unit
 from ...jit import helper, inline, kernel
 from .arrival import check_arrival, check_rest
 from .avoidance import look_ahead
@@ -106,7 +106,7 @@ def _steer(crowd: Crowd) -> None:
             agents.look_in[agent] %= LOOK_INTERVAL
             if agents.layer[agent] != NO_LAYER and not agents.scripted[agent]:
                 look_ahead(crowd, agent)
-        velocity = agents.preferred_velocity[agent] * agents.swerve[agent]
+        velocity = rotated(agents.preferred_velocity[agent], agents.swerve[agent])
         if agents.sidestep[agent] != 0 and not agents.scripted[agent]:
             speed = norm(velocity) if agents.activity[agent] == WALKING else agents.speed[agent]
             velocity = limited(
@@ -140,7 +140,7 @@ def _ease(agents: Agents, agent: int, dt: float) -> complex:
         return last + scaled(velocity - last, blend)
     along = max(dot(velocity, course), 0.0) - dot(last, course)  # It never backs off.
     along *= dt / (dt + RESUME_TIME) if along > 0 else dt / (dt + BRAKE_TIME)
-    change = complex(along, cross(course, velocity - last) * blend) * course
+    change = rotated(complex(along, cross(course, velocity - last) * blend), course)
     return limited(last + change, dot(wanted, course))
 
 

@@ -30,6 +30,13 @@ def scaled(vector: complex, factor: float) -> complex:
 
 
 @inline
+def rotated(vector: complex, turn: complex) -> complex:
+    """By the angle of a unit vector. It is `vector * turn`, which is slow to compile."""
+    x = vector.real * turn.real - vector.imag * turn.imag
+    return complex(x, vector.real * turn.imag + vector.imag * turn.real)
+
+
+@inline
 def unit(vector: complex) -> complex:
     """The vector with a length of 1. Zero stays zero."""
     return scaled(vector, 1 / (norm(vector) + 1e-300))
