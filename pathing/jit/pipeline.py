@@ -28,7 +28,7 @@ PASSES = {
     "native_lowering",
     "nopython_backend",
 }
-OPTIMISATION_LEVEL = 2  # Level 3 makes kernels no quicker, and level 1 makes them slower.
+OPTIMISATION_LEVEL = 2  # Numba's own level, 3, takes longer and makes kernels no quicker.
 
 
 class KernelLibrary(JITCodeLibrary):
@@ -80,7 +80,7 @@ class Compiler(compiler.CompilerBase):
 
 
 def call_unchecked(context: Any, builder: Any, callee: Any, signature: Any, arguments: Any) -> Any:
-    """Emit a call to a function that cannot raise, which takes a quarter of the instructions."""
+    """Emit a call to a function that cannot raise, without Numba's code to pass errors on."""
     function = context.declare_function(builder.module, callee)
     result, error = (cgutils.alloca_once(builder, out.type.pointee) for out in function.args[:2])
     packed = context.get_arg_packer(signature.args).as_arguments(builder, arguments)

@@ -64,9 +64,9 @@ def _list_ahead(crowd: Crowd, agent: int) -> int:
             index = wrapped(neighbours, index)
             other = neighbours.members[index]
             # Most of a crowd are in its own file and no slower, so one branch passes over them.
-            is_odd = (neighbours.files[other] != file) | (pace > OVERTAKES * agents.pace[other])
+            may_matter = (neighbours.files[other] != file) | (pace > OVERTAKES * agents.pace[other])
             is_ahead = dot(neighbours.places[index] - here, course) > 0
-            if is_odd & is_ahead & (count < len(neighbours.ahead)):
+            if may_matter & is_ahead & (count < len(neighbours.ahead)):
                 neighbours.ahead[count] = other
                 count += _minds(crowd, agent, other)
     return count

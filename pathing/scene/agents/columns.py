@@ -38,7 +38,7 @@ class SpriteColumn:
 
 
 def _setter_of(kind: type, name: str) -> Callable[[Any, Any], None]:
-    """What an assignment would call. Calling it ourselves saves a tenth of the time."""
+    """What an assignment would call. Calling it ourselves saves about 6% of the time."""
     found = getattr(kind, name, None)
     if type(found) is property and found.fset and kind.__setattr__ is object.__setattr__:
         return found.fset

@@ -79,7 +79,7 @@ def _raised(bound: float, estimate: Estimate, landmark: ActiveLandmark, node: in
 
 @helper
 def estimate_costs(graph: Graph, estimate: Estimate, nodes: Ints, count: int) -> None:
-    """Fill `bounds` for so many nodes. A loop over the landmarks would take twice as long."""
+    """Fill `bounds` for so many nodes. The landmarks are looked up once for all of them."""
     first, second = _active(graph, estimate, 0), _active(graph, estimate, 1)
     third, fourth = _active(graph, estimate, 2), _active(graph, estimate, 3)
     for index in range(count):

@@ -12,7 +12,7 @@ import numpy as np
 from ...jit import Floats, Ints, Struct, helper, inline
 from .heap import Heap, least_key, push
 
-BUCKETS = 1024
+BUCKETS = 1024  # A power of two. For a search they span about twenty usual steps.
 SMALL_HEAP = 16  # Up to this size a search is quicker with the heap alone.
 
 
