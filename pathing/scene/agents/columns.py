@@ -13,24 +13,24 @@ class SpriteColumn:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._sprites: list[Any] = []
+        self.sprites: list[Any] = []
         self._setters: list[Callable[[Any, Any], None]] = []
         self.known: list[Any] = []  # Each sprite's value when we last read or wrote it.
 
     def add(self, sprite: Any) -> None:
-        self._sprites.append(sprite)
+        self.sprites.append(sprite)
         self._setters.append(_setter_of(type(sprite), self._name))
         self.known.append(getattr(sprite, self._name))
 
     def remove(self, slot: int) -> None:
         """The last sprite takes over the slot."""
-        for items in (self._sprites, self._setters, self.known):
+        for items in (self.sprites, self._setters, self.known):
             items[slot] = items[-1]
             items.pop()
 
     def write(self, slots: NDArray[np.integer], pairs: NDArray[Any]) -> None:
         """`pairs` holds two floats, or one complex number, for each of `slots`."""
-        sprites, setters, known = self._sprites, self._setters, self.known
+        sprites, setters, known = self.sprites, self._setters, self.known
         # Making each tuple only as it is needed reuses the memory of the one that it replaces.
         for slot, pair in zip(slots.data, struct.iter_unpack("dd", pairs.data), strict=True):
             known[slot] = pair

@@ -35,7 +35,6 @@ class SpriteSync:
     def __init__(self, planner: Planner) -> None:
         self._planner, self._pack = planner, planner.pack
         self.drivers: list[Any] = []
-        self._sprites: list[Any] = []
         self._positions, self._velocities = SpriteColumn("position"), SpriteColumn("velocity")
         self._with_engines: dict[Synced, None] = {}
         self._cursor = 0
@@ -47,7 +46,6 @@ class SpriteSync:
             sprite.change_x = 0.0
         driver.slot = len(self.drivers)
         self.drivers.append(driver)
-        self._sprites.append(sprite)
         self._positions.add(sprite)
         self._velocities.add(sprite)
         if driver.engine is not None:
@@ -61,12 +59,11 @@ class SpriteSync:
         self.drivers[-1].slot = driver.slot
         self._positions.remove(driver.slot)
         self._velocities.remove(driver.slot)
-        for items in (self.drivers, self._sprites):
-            items[driver.slot] = items[-1]
-            items.pop()
+        self.drivers[driver.slot] = self.drivers[-1]
+        self.drivers.pop()
 
     def read(self) -> None:
-        sprites, drivers = self._sprites, self.drivers
+        sprites, drivers = self._positions.sprites, self.drivers
         first = self._cursor if self._cursor < len(drivers) else 0
         self._cursor = first + (SWEEP if len(drivers) > FEW_AGENTS else FEW_AGENTS)
         swept = [each for each in drivers[first : self._cursor] if each.engine is None]
@@ -91,7 +88,7 @@ class SpriteSync:
         is_sane = from_origin < MAX_COORDINATE and abs(velocity[1]) < FASTEST
         is_ours = self.drivers[slot].engine is None
         if not is_sane or (is_ours and self._is_coasting(dx, dy, known_velocity)):
-            self._sprites[slot].position = position = known
+            self._positions.sprites[slot].position = position = known
             dx, dy, velocity = 0.0, 0.0, velocity if is_sane else known_velocity
         self._adopt(slot, position, velocity)
         runner = self.drivers[slot].runner

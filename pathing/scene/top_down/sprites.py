@@ -32,10 +32,13 @@ class Sprites:
 
     def __init__(self, table: AgentTable) -> None:
         self._table = table
-        self.sprites: list[Any] = []
         self._art_angles: list[float | None] = []
         self._positions = SpriteColumn("position")
         self._turning = 0
+
+    @property
+    def sprites(self) -> list[Any]:
+        return self._positions.sprites
 
     def add(self, sprite: Any, art_angle: float | None) -> None:
         if art_angle is not None:
@@ -43,7 +46,6 @@ class Sprites:
                 1, math.radians(art_angle - sprite.angle)
             )
         self._turning += art_angle is not None
-        self.sprites.append(sprite)
         self._art_angles.append(art_angle)
         self._positions.add(sprite)
 
@@ -59,9 +61,8 @@ class Sprites:
     def remove(self, slot: int) -> None:
         self._turning -= self._art_angles[slot] is not None
         self._positions.remove(slot)
-        for items in (self.sprites, self._art_angles):
-            items[slot] = items[-1]
-            items.pop()
+        self._art_angles[slot] = self._art_angles[-1]
+        self._art_angles.pop()
 
     def read(self, skip: int | None = None) -> list[int]:
         """Note the sprites that the game moved, and give their slots. `skip` is a `moved_by`."""
@@ -85,10 +86,8 @@ class Sprites:
 
     def place(self, slot: int, position: complex) -> None:
         position -= self._table.agents.offset.item(slot)
-        self.sprites[slot].position = self._positions.known[slot] = (
-            float(position.real),
-            float(position.imag),
-        )
+        point = float(position.real), float(position.imag)
+        self.sprites[slot].position = self._positions.known[slot] = point
 
     def write(self) -> None:
         """Move the sprites that are ours to move. The rest are expected where they were."""
@@ -104,14 +103,14 @@ class Sprites:
         """Turn the sprites that face their way. Gives their slots and clockwise angles."""
         if not self._turning:
             return []
-        crowd, agents, turns = self._table.crowd, self._table.agents, []
+        crowd, agents, sprites, turns = self._table.crowd, self._table.agents, self.sprites, []
         slots = crowd.moved[: crowd.moved_count]
         headings = np.angle(agents.heading[slots], deg=True).tolist()
         for slot, heading, offset in zip(
             slots.tolist(), headings, agents.offset[slots].tolist(), strict=True
         ):
             if (art := self._art_angles[slot]) is not None:
-                sprite, angle = self.sprites[slot], (art - heading) % 360
+                sprite, angle = sprites[slot], (art - heading) % 360
                 if offset:  # The body's centre turns with the art.
                     agents.offset[slot] = offset * cmath.rect(1, math.radians(sprite.angle - angle))
                 sprite.angle = angle
