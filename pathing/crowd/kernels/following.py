@@ -107,6 +107,13 @@ def _pass_waypoint(crowd: Crowd, agent: int) -> None:
     crowd.agents.events[agent] |= WAYPOINT_REACHED
 
 
+@inline
+def cost_at(costmap: Costmap, point: complex) -> float:
+    """Of the ground at a world point; 0 in a wall or off the map."""
+    cell = in_cells(costmap, point)
+    return costmap.costs[cell_index(costmap, cell)] if is_open(costmap, cell) else 0.0
+
+
 @helper
 def ground_cost(costmap: Costmap, start: complex, end: complex) -> tuple[float, float]:
     """`walk_cost` for world points. It is infinite if either is in a wall or off the map."""
@@ -227,10 +234,7 @@ def pace_of(crowd: Crowd, agent: int) -> float:
     agents = crowd.agents
     speed = min(agents.speed[agent], agents.speed_limit[agent])
     if agents.ground_slows[agent]:
-        ground = graph_of(crowd, agent).ground
-        point = in_cells(ground, agents.position[agent])
-        if is_open(ground, point):
-            return speed / max(ground.costs[cell_index(ground, point)], 1.0)
+        return speed / max(cost_at(graph_of(crowd, agent).ground, agents.position[agent]), 1.0)
     return speed
 
 

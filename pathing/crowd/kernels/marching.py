@@ -7,13 +7,13 @@ centre that moves at the speed of the slowest.
 
 import math
 
-from ...grid.kernels.costmap import Costmap, cell_index, is_open
+from ...grid.kernels.costmap import Costmap
 from ...grid.kernels.geometry import clamp
 from ...grid.kernels.sliding import can_walk
-from ...grid.kernels.vectors import cross, dot, in_cells, norm, scaled, to_left, unit
+from ...grid.kernels.vectors import cross, dot, norm, scaled, to_left, unit
 from ...jit import Flags, Floats, Ints, Struct, Vectors, helper, inline, kernel
 from ...search.kernels.polyline import LOOSE, append, restart
-from .following import ground_cost
+from .following import cost_at, ground_cost
 from .routes import offer_route
 from .state import (
     NEEDS_PLAN,
@@ -107,12 +107,6 @@ def _is_clear(costmap: Costmap, start: complex, end: complex, radius: float, usu
     )
 
 
-@inline
-def _cost_at(costmap: Costmap, point: complex) -> float:
-    cell = in_cells(costmap, point)
-    return costmap.costs[cell_index(costmap, cell)] if is_open(costmap, cell) else 0.0
-
-
 @helper
 def _cost_along(
     costmap: Costmap, formation: Formation, leg: int, start: float, end: float
@@ -121,7 +115,7 @@ def _cost_along(
     most, samples = costmap.cheapest, int((end - start) / costmap.cell_size) + 1
     for sample in range(0 if costmap.uniform else samples + 1):
         point = _on_path(formation, leg, start + (end - start) * sample / samples)[0]
-        most = max(most, _cost_at(costmap, point))
+        most = max(most, cost_at(costmap, point))
     return most
 
 
@@ -150,7 +144,7 @@ def _find_aim(
                 and _is_clear(costmap, aim, onward, radius, usual)
             )
             if has_room and _is_clear(
-                costmap, here, aim, radius / 2, max(usual, _cost_at(costmap, here))
+                costmap, here, aim, radius / 2, max(usual, cost_at(costmap, here))
             ):
                 return width if aim_length < end else -1.0, aim, aim_length
     return -1.0, here, length
@@ -204,7 +198,7 @@ def _guide(crowd: Crowd, formation: Formation, member: int, dt: float) -> bool:
     costmap = graph_of(crowd, agent).costmap
     usual = max(
         _cost_along(costmap, formation, formation.legs[member], length, length),
-        _cost_at(costmap, place),
+        cost_at(costmap, place),
     )
     if is_needless and _is_clear(costmap, here, place, agents.radius[agent], usual):
         aim, beyond = place, -1.0
