@@ -103,8 +103,8 @@ def test_the_cache_key_covers_all_that_goes_into_a_kernel():
         compiles = {"pathing.jit.kernel", "pathing.jit.helper", "pathing.jit.inline"}
         if compiles & dict(imports(file)).keys():
             assert file in covered
-    for file in covered:  # Holding the collector changes only how soon a kernel is compiled.
-        assert set(imported_files(file)) <= {*covered, ROOT / "pathing/collector.py"}, file
+    for file in covered:
+        assert set(imported_files(file)) <= covered, file
 
 
 def test_objects_keep_out_of_each_others_private_parts():

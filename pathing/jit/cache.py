@@ -32,8 +32,9 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def kernel_sources(package: Path) -> list[Path]:
-    """Every file whose code or constants can end up in a kernel. The import test holds that."""
-    return sorted([*package.glob("jit/*.py"), *package.glob("**/kernels/*.py")])
+    """The files of kernels and of the compiler, and all they import. The import test holds that."""
+    patterns = "collector.py", "jit/*.py", "**/kernels/*.py"
+    return sorted(file for pattern in patterns for file in package.glob(pattern))
 
 
 def _key() -> str:
