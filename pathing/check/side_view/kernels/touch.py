@@ -4,7 +4,6 @@ from ....jit import Ints, helper, kernel
 from ....platformer.engine.kernels.shapes import overlap
 from ....platformer.engine.kernels.step import Body, copy_body, feet_x, feet_y, stand_at
 from ....platformer.engine.kernels.world import FAR, World
-from ....platformer.moves.kernels.edges import pin_lifts
 from ....platformer.moves.kernels.moves import (
     GOING,
     JUMP,
@@ -16,7 +15,7 @@ from ....platformer.moves.kernels.moves import (
     press_keys,
     set_move,
 )
-from ....platformer.moves.kernels.nodes import STYLE, MoveGraph
+from ....platformer.moves.kernels.nodes import STYLE, MoveGraph, pin_lifts
 from ....platformer.moves.kernels.survey import HOVER
 from ....platformer.runners.kernels.rehearsal import load_move
 

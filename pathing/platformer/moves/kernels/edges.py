@@ -48,6 +48,7 @@ from .nodes import (
     has_ledge,
     is_too_far_down,
     locate,
+    pin_lifts,
 )
 from .survey import HOVER, ROUGHNESS, is_on_ladder
 
@@ -75,16 +76,6 @@ def _widen_span(graph: MoveGraph, node: int, x: float, y: float) -> None:
     span = graph.spans[node]
     span[LEFT], span[RIGHT] = min(span[LEFT], x), max(span[RIGHT], x)
     span[BOTTOM], span[TOP] = min(span[BOTTOM], y), max(span[TOP], y)
-
-
-@helper
-def pin_lifts(world: World, graph: MoveGraph, source: int, target: int) -> None:
-    """Hold the lifts of two nodes, if they have any, at those nodes' stations."""
-    for pin in range(2):
-        node = target if pin else source
-        world.pinned[pin] = graph.lifts[node]
-        world.pins[pin, 0] = graph.stations[node, LIFT_X]
-        world.pins[pin, 1] = graph.stations[node, LIFT_Y]
 
 
 @helper

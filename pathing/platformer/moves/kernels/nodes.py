@@ -216,3 +216,13 @@ def is_too_far_down(graph: MoveGraph, node: int, y: float) -> bool:
             top = max(top, graph.points[inward, 1]) if inward != NONE else top
     top = min(top, graph.points[node, 1] + abilities.width / 3)
     return top - y > max(abilities.max_drop, abilities.speed) + 0.5
+
+
+@helper
+def pin_lifts(world: World, graph: MoveGraph, source: int, target: int) -> None:
+    """Hold the lifts of two nodes, if they have any, at those nodes' stations."""
+    for pin in range(2):
+        node = target if pin else source
+        world.pinned[pin] = graph.lifts[node]
+        world.pins[pin, 0] = graph.stations[node, LIFT_X]
+        world.pins[pin, 1] = graph.stations[node, LIFT_Y]

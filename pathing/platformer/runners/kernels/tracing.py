@@ -3,9 +3,8 @@
 from ....jit import FloatTable, helper, kernel
 from ...engine.kernels.step import copy_body, feet_x, feet_y, stand_at
 from ...engine.kernels.world import NONE, World
-from ...moves.kernels.edges import pin_lifts
 from ...moves.kernels.moves import GOING, copy_move, judge, play_frame, play_out, press_keys
-from ...moves.kernels.nodes import MoveGraph
+from ...moves.kernels.nodes import MoveGraph, pin_lifts
 from ...moves.kernels.survey import HOVER
 from .rehearsal import load_move
 from .state import Pack, Runner
