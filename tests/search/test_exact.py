@@ -77,6 +77,19 @@ def test_the_next_query_sees_edits(world, radius, terrain_costs, prices, dice):
         check_paths(grid, world.priced(terrain_costs), dice, 4, radius, terrain_costs=terrain_costs)
 
 
+@pytest.mark.parametrize("door", [(3, 0), (3, 1), (15, 0)])
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_link_serves_a_room_that_an_opened_door_has_joined_to_its_own(door, side):
+    blocked = np.zeros((4, 20), bool)
+    blocked[2] = blocked[:2, door[0]] = blocked[:2, door[0] + 3] = True
+    grid, island = Grid(blocked), centre((0, 3))
+    linked, other = centre((door[0] + side, 0)), centre((door[0] - side, 0))
+    grid.add_link(linked, island)
+    assert not grid.is_reachable(other, island)
+    grid.set_blocked(door, False)
+    assert grid.is_reachable(other, island) and grid.find_path(linked, island).complete
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_landmarks_stay_right_through_edits(seed):
     """Only grids of this size have landmarks."""

@@ -36,7 +36,7 @@ BORDER_WORK, TILE_WORK = 16, 100  # In the scheduler's units.
 class RegionScratch(Struct):
     # By the numbers that a scan of one tile gives at first.
     drafts: Ints  # A union-find forest.
-    inherited: Ints  # The label of a node from before the edit.
+    inherited: Ints  # The label of its nodes from before the edit.
     # Pairs of pieces that meet at a tile's border.
     insides: Ints
     outsides: Ints
@@ -94,6 +94,16 @@ def _new_label(graph: Graph) -> int:
     return regions.label_count
 
 
+@helper
+def _unite(graph: Graph, first: int, second: int) -> int:
+    """Two labels have met, within a tile or across a border. Gives their one label; 0 is none."""
+    parents = graph.regions.parents
+    a, b = root_of(parents, first), root_of(parents, second)
+    if a and b and a != b:
+        parents[max(a, b)], graph.links.exits_known = min(a, b), False
+    return a or b
+
+
 @inline
 def _joining_moves(graph: Graph, marks: int) -> int:
     """Most diagonal moves join nothing that two straight ones do not."""
@@ -125,23 +135,25 @@ def _draft_pieces(graph: Graph, scratch: RegionScratch, tile: int, box: Box) -> 
             if marks & OPEN and not number:
                 count = number = min(count + 1, MOST_PIECES)
                 drafts[number], scratch.inherited[number] = number, 0
-            if regions.pieces[node]:
-                old = regions.pieces[node] * regions.tile_count + tile
-                scratch.inherited[number] = regions.labels[old]
+            if number and regions.pieces[node]:
+                old = regions.labels[regions.pieces[node] * regions.tile_count + tile]
+                if old != scratch.inherited[number]:
+                    scratch.inherited[number] = _unite(graph, old, scratch.inherited[number])
             regions.pieces[node] = number
     return count
 
 
 @helper
 def _find_pieces(graph: Graph, scratch: RegionScratch, tile: int) -> None:
-    """Each takes the label that one of its nodes had, or else 0."""
+    """Each unites the labels that its nodes had. One of new nodes alone has 0."""
     regions, drafts, box, count = graph.regions, scratch.drafts, box_of_tile(graph, tile), 0
     for draft in range(1, _draft_pieces(graph, scratch, tile, box) + 1):
         is_root = drafts[draft] == draft  # Else its parent is lower, and has its final number.
         count += is_root
         drafts[draft] = count if is_root else drafts[drafts[draft]]
-        if is_root or scratch.inherited[draft]:
-            regions.labels[drafts[draft] * regions.tile_count + tile] = scratch.inherited[draft]
+        piece = drafts[draft] * regions.tile_count + tile
+        so_far = 0 if is_root else regions.labels[piece]
+        regions.labels[piece] = _unite(graph, scratch.inherited[draft], so_far)
     regions.piece_counts[tile] = count
     for row in range(box[1], box[3]):
         for node in range(row * graph.width + box[0], row * graph.width + box[2]):
@@ -176,11 +188,8 @@ def _join(graph: Graph, scratch: RegionScratch, tile: int, directions: int) -> N
     regions, labels = graph.regions, graph.regions.labels
     for contact in range(_list_contacts(graph, scratch, tile, directions)):
         inside, outside = scratch.insides[contact], scratch.outsides[contact]
-        a, b = root_of(regions.parents, labels[inside]), root_of(regions.parents, labels[outside])
-        if a and b and a != b:
-            regions.parents[max(a, b)] = min(a, b)
-            graph.links.exits_known = False
-        labels[inside] = labels[outside] = a or b or _new_label(graph)
+        label = _unite(graph, labels[inside], labels[outside]) or _new_label(graph)
+        labels[inside] = labels[outside] = label
     for number in range(1, regions.piece_counts[tile] + 1):
         piece = number * regions.tile_count + tile
         labels[piece] = labels[piece] or _new_label(graph)
