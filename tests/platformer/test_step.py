@@ -4,7 +4,7 @@ import math
 import random
 
 import arcade
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.platformer import levels
@@ -38,6 +38,8 @@ def blob(chance):
 
 def cluttered_scene(chance):
     scene = levels.scene_of(levels.hills(chance.random(), 14, 10))
+    # A spatial hash gives hits in the order of their addresses, so the engine would not repeat.
+    scene.walls.disable_spatial_hashing()
     scene.walls.extend([blob(chance) for _ in range(3)])
     belt = arcade.SpriteSolidColor(200, 6, chance.uniform(0, 900), chance.uniform(200, 500))
     belt.change_x = 1.5
@@ -62,6 +64,7 @@ def some_body(chance):
 
 
 @settings(max_examples=25)
+@example(seed=13812, gravity=1, speed=4, jump_speed=14.005)  # The order of two hits counts.
 @given(
     seed=st.integers(0, 10**6),
     gravity=st.sampled_from([0.125, 0.5, 1, 1.2, 0.345]),
